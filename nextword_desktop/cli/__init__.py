@@ -1,0 +1,1 @@
+"""nextword-cli, one module a command."""

@@ -1,0 +1,38 @@
+"""The entry point of nextword-cli."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from nextword_desktop import __version__
+from nextword_desktop.cli import build, predict
+from nextword_desktop.errors import NextwordError
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="nextword-cli", description="Nextword's predictor and model builder, without a window."
+    )
+    parser.add_argument("--version", action="version", version=f"Nextword {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in (predict, build):
+        command.register(commands)
+    options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except NextwordError as error:
+        print(f"nextword-cli: {error}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        # The reader has all it wants. Python must not flush into the closed pipe on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 0

@@ -1,0 +1,1 @@
+"""The compact n-gram file: its format, writing it, mapping it and querying it."""

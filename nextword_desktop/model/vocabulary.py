@@ -1,0 +1,112 @@
+"""Tokens and their ids. Words are sorted by key, so that a prefix is a range of ids."""
+
+import zlib
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword_desktop.model.container import Arrays
+from nextword_desktop.text import folding
+from nextword_desktop.text.tokenizer import START, UNKNOWN, is_word
+
+START_ID = 0
+UNKNOWN_ID = 1
+MOST_TOKENS = 1 << 21
+
+
+class _Strings:
+    """Lines of one UTF-8 block: a tenth of the memory of a list, and nothing to build at start."""
+
+    def __init__(self, packed: NDArray[np.uint8]) -> None:
+        self._block = b"\n" + zlib.decompress(packed.data)
+        self._block.decode()  # Refuses bad UTF-8 now and not in mid-sentence.
+        ends = np.flatnonzero(np.frombuffer(self._block, np.uint8) == ord("\n"))
+        self._ends = ends.astype(np.int32).data
+
+    @staticmethod
+    def pack(strings: Iterable[str]) -> NDArray[np.uint8]:
+        block = "".join(string + "\n" for string in strings).encode()
+        return np.frombuffer(zlib.compress(block), np.uint8)
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __getitem__(self, index: int) -> bytes:
+        return self._block[self._ends[index] + 1 : self._ends[index + 1]]
+
+
+class Vocabulary:
+    """START, UNKNOWN, other non-words, then words. One spelling may have several forms."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays = {name: arrays[name] for name in ("forms", "keys", "marks", "capitals")}
+        self._forms = _Strings(arrays["forms"])
+        self._keys = _Strings(arrays["keys"])
+        self.marks: NDArray[np.uint32] = arrays["marks"]
+        self.capitals: NDArray[np.uint8] = arrays["capitals"]
+        if not len(self._forms) == len(self._keys) == len(self.marks) == len(self.capitals):
+            raise ValueError("the vocabulary's columns differ in length")
+        self.first_word = bisect_left(self._keys, b"\0")
+        self._non_words = {self.form(index): index for index in range(self.first_word)}
+        if list(self._non_words)[:2] != [START, UNKNOWN]:
+            raise ValueError("the vocabulary lacks its first tokens")
+        self.prefix_range = lru_cache(maxsize=8192)(self._prefix_range)
+
+    @classmethod
+    def of(cls, tokens: Sequence[str]) -> Self:
+        """`tokens` come commonest first; among forms with one key, that order is kept."""
+        tokens = list(dict.fromkeys([START, UNKNOWN, *tokens]))
+        keyed = [(folding.key(token) if is_word(token) else "", token) for token in tokens]
+        keyed.sort(key=lambda pair: pair[0])
+        arrays: dict[str, NDArray[Any]] = {
+            "forms": _Strings.pack(form for _, form in keyed),
+            "keys": _Strings.pack(key for key, _ in keyed),
+            "marks": np.array([folding.marks(form) for _, form in keyed], "<u4"),
+            "capitals": np.array([form[0].isupper() for _, form in keyed], np.uint8),
+        }
+        return cls(arrays)
+
+    def __len__(self) -> int:
+        return len(self._forms)
+
+    def form(self, index: int) -> str:
+        return self._forms[index].decode()
+
+    def key(self, index: int) -> str:
+        return self._keys[index].decode()
+
+    def forms_with_key(self, key: str) -> dict[str, int]:
+        """The forms and their ids, commonest first."""
+        encoded = key.encode()
+        forms = {}
+        index = bisect_left(self._keys, encoded, self.first_word)
+        while index < len(self) and self._keys[index] == encoded:
+            forms[self.form(index)] = index
+            index += 1
+        return forms
+
+    def find(self, token: str, *, case_hidden: bool = False) -> int:
+        """The id of the form that `token` stands for, or UNKNOWN_ID.
+
+        With `case_hidden`, as at the start of a sentence, a leading capital means nothing.
+        """
+        if not is_word(token):
+            return self._non_words.get(token, UNKNOWN_ID)
+        forms = self.forms_with_key(folding.key(token))
+        just_capitalised = token[0].isupper() and not any(map(str.isupper, token[1:]))
+        if token in forms and not (case_hidden and just_capitalised):
+            return forms[token]
+        spelling = token.lower()
+        alike = [index for form, index in forms.items() if form.lower() == spelling]
+        # Failing that, "dont" is read as "don't".
+        alike = alike or [index for form, index in forms.items() if folding.continues(form, token)]
+        return alike[0] if alike else UNKNOWN_ID
+
+    def _prefix_range(self, key: str) -> tuple[int, int]:
+        encoded = key.encode()
+        first = bisect_left(self._keys, encoded, self.first_word)
+        return first, bisect_left(self._keys, encoded + b"\xff", first)

@@ -1,0 +1,1 @@
+"""Mixing the sources of words, matching the prefix, filtering and ranking."""

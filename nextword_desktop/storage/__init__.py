@@ -1,0 +1,1 @@
+"""The user's files, and where the program keeps its own."""

@@ -1,0 +1,25 @@
+"""Where the program's own files are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# An installed package holds its data; in a checkout the data lies beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+
+RESOURCES = _ROOT / "resources"
+MODELS = _ROOT / "models"
+
+
+def shipped_model(language: str) -> Path:
+    return MODELS / language / "model.nwm"
+
+
+def shipped_languages() -> list[str]:
+    return sorted(path.parent.name for path in MODELS.glob("*/recipe.toml"))
+
+
+def word_list(language: str, name: str) -> list[str]:
+    """The entries of a shipped list; empty for a language that has none."""
+    path = RESOURCES / "wordlists" / language / f"{name}.txt"
+    lines = path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
+    return [entry for line in lines if not line.startswith("#") for entry in line.split()]

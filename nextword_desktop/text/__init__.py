@@ -1,0 +1,1 @@
+"""Words, sentences, case and edits, as pure functions."""

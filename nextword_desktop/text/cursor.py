@@ -1,0 +1,84 @@
+"""What stands around the cursor: the word being typed, and what came before it."""
+
+from typing import NamedTuple
+
+import regex
+
+from nextword_desktop.text.folding import APOSTROPHES
+from nextword_desktop.text.tokenizer import (
+    CLOSE_QUOTE,
+    LONGEST_CHUNK,
+    OPEN_QUOTE,
+    SYMBOL,
+    is_word,
+    pieces,
+)
+
+LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_CONTEXT_CHUNKS = 6
+_COME_IN_PAIRS = (OPEN_QUOTE, CLOSE_QUOTE, SYMBOL)
+_CHUNK_AT_END = regex.compile(r"(?r)\S*")
+_CHUNK_AT_START = regex.compile(r"\S*")
+
+
+class Spot(NamedTuple):
+    """The cursor's place in a word, or in a number or address, which is never completed."""
+
+    prefix: str
+    """The word's letters before the cursor."""
+    tail: str
+    """The word's letters after the cursor; empty unless there is a prefix."""
+    overhang: int
+    """How much is left of a number, address or emoji that the cursor is inside."""
+
+
+def chunk_before(before: str) -> str:
+    match = _CHUNK_AT_END.match(before, max(0, len(before) - LONGEST_CHUNK - 1))
+    return match[0] if match else ""
+
+
+def chunk_after(after: str, longest: int | None = None) -> str:
+    match = _CHUNK_AT_START.match(after, 0, longest)
+    return match[0] if match else ""
+
+
+def locate(before: str, after: str = "") -> Spot:
+    left = chunk_before(before)
+    if not left:
+        return Spot("", "", 0)
+    right = chunk_after(after, LONGEST_CHUNK + 1) if after else ""
+    chunk, cursor = left + right, len(left)
+    if len(chunk) > LONGEST_CHUNK:
+        return Spot("", "", len(chunk_after(after)))
+    if not right and left.isalpha() and len(left) < 20:
+        return Spot(left, "", 0)
+    for token, start, end in pieces(chunk):
+        if start < cursor <= end and not is_word(token):
+            return Spot("", "", 0 if token in _COME_IN_PAIRS else end - cursor)
+        # "we'" is on its way to "we're", unless the apostrophe closes a quotation.
+        apostrophe = cursor == end + 1 and left[-1] in APOSTROPHES and is_word(token)
+        if start < cursor <= end or (apostrophe and not in_single_quotes(before[:-1])):
+            return Spot(left[start:], chunk[cursor:end], 0)
+    return Spot("", "", 0)
+
+
+def last_chunks(head: str) -> list[str]:
+    """The last few chunks of the last line of `head`: all that an n-gram can see of it."""
+    window = head[-LONGEST_CHUNK:]
+    if not window or window[-1] in LINE_ENDS:
+        return []
+    return window.splitlines()[-1].split()[-_CONTEXT_CHUNKS:]
+
+
+_SINGLE_QUOTE = regex.compile(r"(?r)(?P<opens>(?<!\w)['‘](?=\w))|(?<=\S)['’](?!\w)|\n")
+_DOUBLE_QUOTE = regex.compile(r"(?r)(?P<opens>(?<![^\s(\[{—–:])[\"“„«])|[\"”“»]|\n")
+
+
+def in_single_quotes(before: str) -> bool:
+    match = _SINGLE_QUOTE.search(before[-2000:])
+    return bool(match and match["opens"])
+
+
+def in_double_quotes(before: str) -> bool:
+    match = _DOUBLE_QUOTE.search(before[-2000:])
+    return bool(match and match["opens"])

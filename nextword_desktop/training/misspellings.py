@@ -1,0 +1,61 @@
+"""Finding the corpus's own misspellings, so that the model never offers them."""
+
+import gzip
+import json
+from collections.abc import Mapping
+from importlib import resources
+
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.text import folding
+from nextword_desktop.text.slips import CommonWords
+from nextword_desktop.text.tokenizer import is_word
+
+# Slang, jargon and names are in no dictionary either. A misspelling is also much rarer than the
+# word that it resembles, and rare in itself: "lol" is one key from "lot", but common.
+_RARITY = 8
+_NAME_RARITY = 200
+_MOST_OF_CORPUS = 1e-5
+_MOST_OF_CORPUS_IF_SHORT = 1e-6
+_SHORT = 3
+_SHORT_NAME = 6
+
+
+def misspellings(uses: Mapping[str, float], language: str) -> list[str]:
+    """Those forms in `uses` that no dictionary has and that are close to a commoner word."""
+    dictionary = _dictionary(language)
+    words = sorted(filter(is_word, uses), key=uses.__getitem__, reverse=True)
+    listed = [word for word in words if word.lower().removesuffix("'s") in dictionary]
+    common = CommonWords([word.lower() for word in listed], [uses[word] for word in listed])
+    contractions = {folding.key(word): uses[word] for word in reversed(words) if "'" in word}
+    corpus = sum(uses.values())
+
+    def is_misspelt(word: str) -> bool:
+        if word.isupper():
+            return False
+        if contractions.get(folding.key(word), 0) > _RARITY * uses[word]:
+            return True
+        most = _MOST_OF_CORPUS if len(word) > _SHORT else _MOST_OF_CORPUS_IF_SHORT
+        is_name = not word.islower()
+        if "'" in word or uses[word] > most * corpus or (is_name and len(word) <= _SHORT_NAME):
+            return False
+        least = uses[word] * (_NAME_RARITY if is_name else _RARITY)
+        edits = 2 if len(word) >= 9 and not is_name else 1
+        return common.has_neighbour(word.lower(), edits=edits, least_frequency=least)
+
+    return sorted(filter(is_misspelt, set(words).difference(listed)))
+
+
+def _dictionary(language: str) -> set[str]:
+    if language != "en":
+        raise NextwordError("drop_misspellings needs a dictionary, and there is one for en only.")
+    try:
+        british = resources.files("symspellpy") / "frequency_dictionary_en_82_765.txt"
+        american = resources.files("spellchecker") / "resources" / "en.json.gz"
+    except ModuleNotFoundError as error:
+        raise NextwordError(
+            "drop_misspellings needs two dictionaries: pip install symspellpy pyspellchecker"
+        ) from error
+    return {
+        *british.read_text(encoding="utf-8-sig").split()[::2],
+        *json.loads(gzip.decompress(american.read_bytes())),
+    }

@@ -1,0 +1,58 @@
+"""Everything that decides what a build produces, and the TOML file that records it."""
+
+import math
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.model.ngrams import HIGHEST_ORDER
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.weight < math.inf:
+            raise NextwordError(f"The weight of {self.path} must be above 0, not {self.weight}.")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sources: tuple[Source, ...]
+    language: str = "en"
+    order: int = 4
+    max_mb: float = 40.0
+    min_word_count: int = 1
+    drop_misspellings: bool = False
+    discount_scale: float = 1.0
+    context_doubt: float = 0.0
+    """These two smooth harder, which pays when the sources are unlike the text to be typed."""
+    about: dict[str, str] = field(default_factory=dict)
+    """Copied into the model's metadata: its name, licence and credits."""
+
+    def __post_init__(self) -> None:
+        if not self.sources:
+            raise NextwordError("There is no text to build from. Name a file or a recipe.")
+        if not isinstance(self.order, int) or not 2 <= self.order <= HIGHEST_ORDER:
+            raise NextwordError(f"The order must be from 2 to {HIGHEST_ORDER}, not {self.order}.")
+        if not 0 < self.max_mb <= 4000:
+            raise NextwordError(f"The size must be above 0 and at most 4000 MB, not {self.max_mb}.")
+        if self.min_word_count < 1:
+            raise NextwordError("The least count of a word must be 1 or more.")
+        if not (0 < self.discount_scale < math.inf and 0 <= self.context_doubt < math.inf):
+            raise NextwordError("discount_scale must be above 0, and context_doubt at least 0.")
+
+
+def read_recipe(path: Path, corpus: Path) -> Recipe:
+    """A recipe names its sources relative to the folder `corpus`."""
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        sources = settings.pop("sources", {}).items()
+        return Recipe(tuple(Source(corpus / name, weight) for name, weight in sources), **settings)
+    except OSError as error:
+        raise NextwordError(f"Cannot read the recipe {path}: {error.strerror}.") from error
+    except (ValueError, TypeError, AttributeError) as error:
+        raise NextwordError(f"The recipe {path} is not valid: {error}.") from error

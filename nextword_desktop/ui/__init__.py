@@ -1,0 +1,1 @@
+"""The window. Widgets only translate between Qt and the other layers."""

@@ -1,0 +1,73 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+BUILD_MODEL = Path(__file__).parents[2] / "build_model.py"
+CLI = [sys.executable, "-m", "nextword_desktop.cli"]
+
+
+def run(*arguments, stdin="", program=CLI):
+    command = [*program, *map(str, arguments)]
+    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
+
+
+def test_predict_prints_three_words():
+    words = run("predict", "Thank you very ").stdout.split()
+    assert (words[0], len(words)) == ("much", 3)
+
+
+def test_predict_reads_stdin(tiny_model):
+    assert run("predict", "--model", tiny_model, stdin="is üb\n").stdout.split()[0] == "über"
+
+
+def test_top_lists_probabilities(tiny_model):
+    output = run("predict", "--model", tiny_model, "--top", 5, "Thank you very ").stdout
+    rows = [line.split("\t") for line in output.splitlines()]
+    assert (len(rows), rows[0][0]) == (5, "much")
+    assert 0.5 < sum(float(row[1]) for row in rows) < 1
+
+
+def test_jsonl_answers_every_line_and_survives_bad_ones(tiny_model):
+    requests = ['{"text": "is üb"}', "nonsense", '{"text": 1}', '{"learn": "x"}', '{"text": ""}']
+    result = run("predict", "--jsonl", "--model", tiny_model, stdin="\r\n".join(requests))
+    replies = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [list(reply) for reply in replies] == [
+        ["suggestions"],
+        ["error"],
+        ["error"],
+        [],
+        ["suggestions"],
+    ]
+    assert replies[0]["suggestions"][0] == "über"
+    assert "nonsense" not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["predict", "a", "--model", BUILD_MODEL], "is not a Nextword model"),
+        (["predict", "a", "--language", "xx"], "no model for 'xx'"),
+        (["predict", "a", "--top", "0"], "1 or more"),
+        (["build", "missing.txt", "-o", "out.nwm"], "missing.txt"),
+        (["build", BUILD_MODEL, "-o", "no/such/out.nwm"], "no folder"),
+        (["build", BUILD_MODEL, "-o", "out.nwm", "--order", "6"], "from 2 to 5"),
+        (["build", BUILD_MODEL, "-o", "out.nwm", "--weights", "1", "2"], "one a source"),
+    ],
+)
+def test_errors_are_one_clear_line(arguments, message):
+    result = run(*arguments)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert message in result.stderr
+
+
+def test_build_model_follows_a_recipe_and_shows_progress(tmp_path):
+    (tmp_path / "tea.txt").write_text("we like tea")
+    (tmp_path / "coffee.txt").write_text("we like coffee")
+    recipe, model = tmp_path / "recipe.toml", tmp_path / "out.nwm"
+    recipe.write_text('order = 3\n[sources]\n"tea.txt" = 1\n"coffee.txt" = 0.1\n')
+    result = run(tmp_path, "--recipe", recipe, "-o", model, program=[sys.executable, BUILD_MODEL])
+    assert "100%" in result.stderr
+    assert run("predict", "--model", model, "we like ").stdout.split()[:2] == ["tea", "coffee"]

@@ -1,0 +1,91 @@
+import random
+
+import pytest
+
+from nextword_desktop import Predictor
+from nextword_desktop.predict import phrases
+from tests.support import random_sentences
+
+FILLER = "We say hello to you. It works so well. "
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_name_far_above_is_offered_until_it_is_deleted(english, gap):
+    below = (FILLER + gap) * 5200 + "We met Zor"
+    assert len(below) > 200_000
+    assert english.predict("I saw Zorvik today. " + below)[0] == "Zorvik"
+    assert "Zorvik" not in english.predict("I saw today. " + below)
+
+
+def test_a_name_below_the_cursor_is_offered(english):
+    assert english.predict("We met Zor", "\nI saw Zorvik today.")[0] == "Zorvik"
+
+
+def test_lines_that_an_editor_adds_count_until_it_removes_them(tiny):
+    tiny.document.add("first\nI saw Zorvik today.\nlast")
+    assert tiny.predict("Zor")[0] == "Zorvik"
+    tiny.document.remove("I saw Zorvik today.")
+    assert "Zorvik" not in tiny.predict("Zor")
+
+
+def test_a_phrase_counts_at_once(english):
+    assert "walrus" not in english.predict("Then the purple ")
+    assert english.predict("I fed the purple walrus. Then the purple ")[0] == "walrus"
+
+
+def test_a_common_word_used_as_a_name_keeps_its_capital(english):
+    assert english.predict("Ask Mr. Teapot about it. I saw Mr. ")[0] == "Teapot"
+
+
+def test_the_word_being_typed_is_no_evidence_for_itself(tiny):
+    assert "Zorvik" not in tiny.predict("I saw Zor", "vik") + tiny.predict("I saw Zorvik")
+
+
+def test_asking_teaches_nothing(tiny):
+    tiny.predict("Zorvik and Zorvik and ")
+    assert "Zorvik" not in tiny.predict("Zor")
+
+
+@pytest.mark.parametrize(
+    "slip", ["tbe", "recieve", "definatly", "hospita", "ofthe", "Lodnon", "becuase"]
+)
+def test_a_likely_slip_needs_two_uses(english, slip):
+    assert slip not in english.predict(f"It is {slip} now. It is {slip[:-1]}", count=20)
+    assert slip in english.predict(f"It is {slip} now. It is {slip} too. It is {slip[:-1]}")
+
+
+@pytest.mark.parametrize(
+    ("text", "prefix"),
+    [
+        ("use hunter2!Xq", "hun"),
+        ("use hunter2!Xq", "X"),
+        ("use Zorvik!Quux99", "Zor"),
+        ("use xKqPzLmW", "xK"),
+        ("mail zorvik@example.org", "zor"),
+        ("Password: zorvikquux", "zor"),
+        ("my password for the bank is Zorvikquux", "Zor"),
+    ],
+)
+def test_a_password_is_never_offered(tiny, text, prefix):
+    document = f"{text}\n" * 3
+    offered = tiny.predict(document + prefix, count=500)
+    learned = set(offered).difference(tiny.predict(prefix, count=500))
+    assert {word.lower() for word in learned} <= {"use", "mail", "password"}
+
+
+def test_edits_give_what_reading_afresh_gives(tiny_model, monkeypatch):
+    monkeypatch.setattr(phrases, "_MOST_RECENT", 10)
+    rng = random.Random(9)
+    words = 'we say Zorvik the . hello Quuxly password , May\u2028 a1b " us'
+    edited = Predictor(tiny_model)
+    text = ""
+    for step in range(400):
+        start = rng.randint(0, len(text))
+        end = min(len(text), start + rng.choice([0, 0, 1, 5, 30]))
+        insertion = " ".join(random_sentences(rng, 1, words)[0]) + rng.choice(["", " ", "\n"])
+        text = text[:start] + insertion + text[end:]
+        cursor = rng.randint(0, len(text))
+        ranked = edited.rank(text[:cursor], text[cursor:], count=2000)
+        if step % 20 == 0:
+            afresh = Predictor(tiny_model).rank(text[:cursor], text[cursor:], count=2000)
+            assert dict(ranked) == pytest.approx(dict(afresh), rel=1e-3)

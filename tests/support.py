@@ -1,0 +1,37 @@
+"""Helpers for tests that are written as text with a cursor mark in it."""
+
+from nextword_desktop.training.build import build
+from nextword_desktop.training.recipe import Recipe, Source
+
+CURSOR = "‸"
+
+
+def sides(marked):
+    before, after = marked.split(CURSOR)
+    return before, after
+
+
+def applied(marked, edit):
+    before, after = sides(marked)
+    text, cursor = before + after, len(before)
+    text = text[: cursor + edit.start] + edit.text + text[cursor + edit.end :]
+    cursor += edit.start + len(edit.text) + edit.step
+    return text[:cursor] + CURSOR + text[cursor:]
+
+
+def model_from(folder, *texts, weights=None, **settings):
+    """Build a model with one source for each text, and return its path."""
+    sources = []
+    for number, text in enumerate(texts):
+        path = folder / f"source{number}.txt"
+        path.write_text(text, encoding="utf-8")
+        sources.append(Source(path, weights[number] if weights else 1.0))
+    output = folder / "model.nwm"
+    build(Recipe(tuple(sources), **settings), output)
+    return output
+
+
+def random_sentences(rng, count, words="the a cat dog saw ran to big red it we go home now up"):
+    words = words.split()
+    frequencies = [1 / rank for rank in range(1, len(words) + 1)]
+    return [rng.choices(words, frequencies, k=rng.randint(1, 9)) for _ in range(count)]
