@@ -21,7 +21,7 @@ MARKER = b"NEXTWORD"
 VERSION = 1
 _PREAMBLE = struct.Struct("<8sIIQQ")  # Marker, version, CRC-32, header size, file size.
 _ALIGNMENT = 8
-_DTYPES = ("|u1", "<u4", "<f4")
+_DTYPES = ("|u1", "|i1", "<u2", "<u4", "<f4")
 
 Arrays = Mapping[str, NDArray[Any]]
 

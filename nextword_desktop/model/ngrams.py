@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword_desktop.model import container
+from nextword_desktop.model import container, embeddings
 from nextword_desktop.model.vocabulary import Vocabulary
 from nextword_desktop.text.tokenizer import Tokenizer
 
@@ -95,7 +95,9 @@ class NgramModel:
             self.unigram: Vector = arrays["unigram"]
             self._packing = _Packing(len(self.vocabulary))
             self._levels = self._checked_levels(arrays)
-        except (KeyError, ValueError, TypeError, AttributeError, zlib.error) as error:
+            has_network = "network_rows" in arrays
+            self._embeddings = embeddings.Embeddings(arrays, self.unigram) if has_network else None
+        except (LookupError, ValueError, TypeError, AttributeError, zlib.error) as error:
             raise container.damaged(path, "its tables do not fit together") from error
 
     def _checked_levels(
@@ -140,11 +142,14 @@ class NgramModel:
             matches.append((backoff, followers[follower_starts[node] : follower_starts[node + 1]]))
 
         weighted = []
-        weight = 1.0
+        weight = 1 - embeddings.SHARE if self._embeddings else 1.0
         for backoff, entries in reversed(matches):
             weighted.append((weight, entries))
             weight *= backoff
-        probabilities: Vector = np.multiply(self.unigram, np.float32(weight), out=out)
+        if self._embeddings:
+            probabilities = self._embeddings.blend(context, weight, out)
+        else:
+            probabilities = np.multiply(self.unigram, np.float32(weight), out=out)
         for weight, entries in weighted:
             shares = packing.values.take(entries & packing.mask)
             shares *= weight

@@ -50,11 +50,13 @@ class Vocabulary:
         self.capitals: NDArray[np.uint8] = arrays["capitals"]
         if not len(self._forms) == len(self._keys) == len(self.marks) == len(self.capitals):
             raise ValueError("the vocabulary's columns differ in length")
+        self._size = len(self._forms)
         self.first_word = bisect_left(self._keys, b"\0")
         self._non_words = {self.form(index): index for index in range(self.first_word)}
         if list(self._non_words)[:2] != [START, UNKNOWN]:
             raise ValueError("the vocabulary lacks its first tokens")
         self.prefix_range = lru_cache(maxsize=8192)(self._prefix_range)
+        self.twins = lru_cache(maxsize=8192)(self._twins)
 
     @classmethod
     def of(cls, tokens: Sequence[str]) -> Self:
@@ -71,7 +73,7 @@ class Vocabulary:
         return cls(arrays)
 
     def __len__(self) -> int:
-        return len(self._forms)
+        return self._size
 
     def form(self, index: int) -> str:
         return self._forms[index].decode()
@@ -82,12 +84,25 @@ class Vocabulary:
     def forms_with_key(self, key: str) -> dict[str, int]:
         """The forms and their ids, commonest first."""
         encoded = key.encode()
-        forms = {}
-        index = bisect_left(self._keys, encoded, self.first_word)
-        while index < len(self) and self._keys[index] == encoded:
-            forms[self.form(index)] = index
-            index += 1
-        return forms
+        first = bisect_left(self._keys, encoded, self.first_word)
+        return {self.form(index): index for index in self._run_of(encoded, first)}
+
+    def _twins(self, word: int) -> tuple[int, ...]:
+        """The ids of every form with the word's spelling, its own among them."""
+        key = self._keys[word]
+        first = word
+        while self._keys[first - 1] == key:
+            first -= 1
+        run = self._run_of(key, first)
+        if len(run) == 1:
+            return (word,)
+        return tuple(index for index in run if self.form(index).lower() == self.form(word).lower())
+
+    def _run_of(self, key: bytes, first: int) -> range:
+        last = first
+        while last < self._size and self._keys[last] == key:
+            last += 1
+        return range(first, last)
 
     def find(self, token: str, *, case_hidden: bool = False) -> int:
         """The id of the form that `token` stands for, or UNKNOWN_ID.

@@ -16,12 +16,12 @@ from nextword_desktop.text.tokenizer import CASE_HIDING, START, SYMBOL
 
 # A word's probability is multiplied by (1 + uses / uses expected in so many tokens) ** power.
 # That lifts a rare word a lot and "the" hardly at all, and leaves the grammar to the model.
-_EXPECTED_IN_TOKENS = 1000.0
-_LIFT_POWER = 0.6
+_EXPECTED_IN_TOKENS = 700.0
+_LIFT_POWER = 0.7
 _EXTRA_WORD_RARITY = 1e-6
 # For contexts of one, two and three tokens: the uses that the rest of the mix is worth,
 # and how much more for each different word seen there.
-_PHRASE_DOUBTS = ((10.0, 8.0), (3.0, 3.0), (2.0, 2.0))
+_PHRASE_DOUBTS = ((20.0, 8.0), (6.0, 3.0), (3.0, 2.0))
 _DOUBTFUL_CHUNKS = 5  # After "password", as in "the password for the safe is ...".
 
 
@@ -40,11 +40,12 @@ class Document:
         self._model = model
         self._lexicon = lexicon
         self._pending: dict[str, int] = {}
+        self._focus = ""
         self._uses: Counter[int] = Counter()
         self._lifts: Vector = np.ones(lexicon.known, np.float32)
         self._phrases = PhraseCounts()
         self._narrow = Narrower(_DOUBTFUL_CHUNKS + len(_PHRASE_DOUBTS) + 1)
-        self._chunk = lru_cache(maxsize=50_000)(self._read_chunk)
+        self._chunk = lru_cache(maxsize=10_000)(self._read_chunk)
 
     def add(self, lines: str) -> None:
         """Count whole lines of text."""
@@ -53,6 +54,12 @@ class Document:
     def remove(self, lines: str) -> None:
         """Stop counting lines that were added, in the same grouping or in any other."""
         self._note(lines, -1)
+
+    def focus_on(self, lines: str) -> None:
+        """Count these lines in place of those that were in focus before."""
+        self.remove(self._focus)
+        self.add(lines)
+        self._focus = lines
 
     def _note(self, lines: str, times: int) -> None:
         times += self._pending.pop(lines, 0)
@@ -82,7 +89,8 @@ class Document:
         """False for a word that only this document has, once, and that looks like a slip."""
         if word < self._lexicon.known or not self._lexicon.is_likely_slip(word):
             return True
-        return sum(self._uses[twin] for twin in self._lexicon.twins(self._lexicon.form(word))) > 1
+        twins = self._lexicon.twins(word, self._lexicon.form(word))
+        return sum(self._uses[twin] for twin in twins) > 1
 
     def mix_into(self, scores: Vector, context: list[int]) -> None:
         """Extend the model's probabilities to the extra words, and add what the document knows.
@@ -99,7 +107,7 @@ class Document:
             if followers is None:
                 break
             words, uses = followers
-            total = total or float(scores.sum())
+            total = total or float(np.einsum("i->", scores))  # Three times as fast as sum().
             shares = uses * (total / (doubt + doubt_per_word * len(words)))
             scores[words] += shares
             total += float(shares.sum())

@@ -28,11 +28,10 @@ class Lexicon:
         self._unigram = model.unigram
         self._forms: list[str] = []
         self._model_ids: list[int] = []
-        self._extra_ids: dict[str, int] = {}
+        self._extra_ids: dict[str, dict[str, int]] = {}  # By spelling, then by form.
         self._by_key: list[tuple[str, int]] = []
-        self.id_of = lru_cache(maxsize=50_000)(self._id_of)
+        self.id_of = lru_cache(maxsize=10_000)(self._id_of)
         self.is_likely_slip = lru_cache(maxsize=5000)(self._is_likely_slip)
-        self._known_twins = lru_cache(maxsize=20_000)(self._find_known_twins)
 
     def __len__(self) -> int:
         return self.known + len(self._forms)
@@ -56,24 +55,14 @@ class Lexicon:
         last = bisect_left(self._by_key, (key + "\U0010ffff",), first)
         return [word for _, word in self._by_key[first:last]]
 
-    def twins(self, form: str) -> list[int]:
-        """Every id with the same spelling as `form`."""
-        twins = list(self._known_twins(form))
-        key = folding.key(form)
-        index = bisect_left(self._by_key, (key,))
-        while index < len(self._by_key) and self._by_key[index][0] == key:
-            word = self._by_key[index][1]
-            if self.form(word).lower() == form.lower():
-                twins.append(word)
-            index += 1
-        return twins
+    def twins(self, word: int, form: str) -> list[int]:
+        """Every id with the same spelling as `word`, whose form is `form`."""
+        known = self.model_id(word)
+        twins = () if known == UNKNOWN_ID else self.vocabulary.twins(known)
+        return [*twins, *self._extra_ids.get(form.lower(), {}).values()]
 
     def is_rare(self, word: str) -> bool:
         return self._frequency(word) < _COMMON_NAME
-
-    def _find_known_twins(self, form: str) -> tuple[int, ...]:
-        forms = self.vocabulary.forms_with_key(folding.key(form))
-        return tuple(word for other, word in forms.items() if other.lower() == form.lower())
 
     def _id_of(self, token: str, case_hidden: bool) -> int:
         found = self.vocabulary.find(token, case_hidden=case_hidden)
@@ -84,12 +73,13 @@ class Lexicon:
             is_name = not case_hidden and token.istitle() and len(token) > 1
             if not (is_name and self.vocabulary.form(found) == token.lower()):
                 return found
-        if token not in self._extra_ids:
-            self._extra_ids[token] = len(self)
+        forms = self._extra_ids.setdefault(token.lower(), {})
+        if token not in forms:
+            forms[token] = len(self)
             insort(self._by_key, (folding.key(token), len(self)))
             self._forms.append(token)
             self._model_ids.append(found)
-        return self._extra_ids[token]
+        return forms[token]
 
     def _is_likely_slip(self, word: int) -> bool:
         if self.model_id(word) != UNKNOWN_ID:

@@ -10,8 +10,8 @@ from nextword_desktop.predict.lexicon import Lexicon
 from nextword_desktop.text import folding
 
 # P(what was typed | the word), relative to typing it exactly.
-_CAPITAL_LEFT_OUT = 0.3
-_CAPITAL_ADDED = 0.1
+_CAPITAL_LEFT_OUT = 0.2
+_CAPITAL_ADDED = 0.05
 _MARK_LEFT_OUT = 0.1
 _FEW = 24
 
@@ -24,13 +24,21 @@ class Initial(Enum):
     SAYS_NOTHING = auto()
 
 
+# For a word without a capital of its own, and for one with.
+_CASE_WEIGHTS = {
+    Initial.SMALL: np.array([1, _CAPITAL_LEFT_OUT], np.float32),
+    Initial.CAPITAL: np.array([_CAPITAL_ADDED, 1], np.float32),
+    Initial.SAYS_NOTHING: np.ones(2, np.float32),
+}
+
+
 class Matcher:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._vocabulary = lexicon.vocabulary
         self._case_weights = {
-            Initial.SMALL: np.float32([1, _CAPITAL_LEFT_OUT]),
-            Initial.CAPITAL: np.float32([_CAPITAL_ADDED, 1]),
+            initial: weights.take(self._vocabulary.capitals, mode="clip")
+            for initial, weights in _CASE_WEIGHTS.items()
         }
 
     def matches(self, scores: Vector, prefix: str, initial: Initial) -> "Matches":
@@ -40,20 +48,22 @@ class Matcher:
             return Matches(self._lexicon, scores[first:].copy(), first, len(scores), [])
 
         first, last = self._vocabulary.prefix_range(key)
-        extras = [word for word in self._lexicon.extras_with_prefix(key) if word < len(scores)]
-        fitting = np.concatenate([scores[first:last], scores[extras]])
-        capitals = self._vocabulary.capitals[first:last]
+        extras = [
+            word
+            for word in self._lexicon.extras_with_prefix(key)
+            if word < len(scores) and scores[word]
+        ]
+        fitting = scores[first:last] * self._case_weights[initial][first:last]
         marks = self._vocabulary.marks[first:last]
         if extras:
             forms = [self._lexicon.form(word) for word in extras]
-            capitals = np.append(capitals, np.uint8([form[0].isupper() for form in forms]))
-            marks = np.append(marks, np.uint32([folding.marks(form) for form in forms]))
+            weights = _CASE_WEIGHTS[initial].take([form[0].isupper() for form in forms])
+            fitting = np.concatenate([fitting, scores.take(extras) * weights])
+            marks = np.concatenate([marks, np.fromiter(map(folding.marks, forms), np.uint32)])
 
-        if initial in self._case_weights:
-            fitting *= self._case_weights[initial].take(capitals)
         typed_marks = folding.marks(prefix)
         typed_letters = (1 << min(len(key), folding.MARKED_LETTERS)) - 1
-        fitting[(marks & (typed_letters & ~typed_marks)) != 0] *= _MARK_LEFT_OUT
+        fitting[(marks & (typed_letters & ~typed_marks)).astype(bool).nonzero()] *= _MARK_LEFT_OUT
         if typed_marks:
             fitting[(marks & typed_marks) != typed_marks] = 0
         return Matches(self._lexicon, fitting, first, last, extras)
@@ -72,7 +82,7 @@ class Matches:
         self._extras = extras
 
     def total(self) -> float:
-        return float(self._scores.sum())
+        return float(np.einsum("i->", self._scores))
 
     def best_first(self) -> Iterator[tuple[int, str, float]]:
         """Each spelling once: its likeliest id and form, and the score of all its forms.
@@ -86,7 +96,7 @@ class Matches:
             word = self._first + index if index < ranged else self._extras[index - ranged]
             form = self._lexicon.form(word)
             score = 0.0
-            for twin in self._lexicon.twins(form):
+            for twin in self._lexicon.twins(word, form):
                 if self._first <= twin < self._last:
                     place = twin - self._first
                 elif twin in self._extras:

@@ -17,7 +17,7 @@ from nextword_desktop.predict.matching import Initial, Matcher
 from nextword_desktop.predict.profanity import ProfanityFilter
 from nextword_desktop.storage import paths
 from nextword_desktop.text import case, folding
-from nextword_desktop.text.cursor import Spot, last_chunks, locate
+from nextword_desktop.text.cursor import Spot, chunk_before, last_chunks, locate
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word, starts_sentence
 
 SLOTS = 3
@@ -34,8 +34,8 @@ class Suggestion(NamedTuple):
 class _Situation:
     """Everything that stays the same while one word is typed."""
 
-    head: str
-    rest: str
+    place: tuple[Document, str, str]
+    """The document, and its text before and after the word."""
     scores: Vector
     sentence_start: bool
     case_hidden: bool
@@ -60,13 +60,19 @@ class Predictor:
                 f"There is no model for {language!r}. The languages are: {shipped}."
             )
         self.model = NgramModel(paths.shipped_model(language) if model is None else Path(model))
-        self.profanity = ProfanityFilter(allowed_words) if filter_profanity else None
+        self.set_filter(filter_profanity, allowed_words)
         self._lexicon = Lexicon(self.model)
         self._matcher = Matcher(self._lexicon)
         self._situation: _Situation | None = None
-        self._text = ""
-        self.document = Document(self.model, self._lexicon)
+        self.document = self.new_document()
         """Editors add the lines here that they do not pass as `before` and `after`."""
+
+    def set_filter(self, filter_profanity: bool, allowed_words: Iterable[str] = ()) -> None:
+        self._profanity = ProfanityFilter(allowed_words) if filter_profanity else None
+
+    def new_document(self) -> Document:
+        """For an editor with several texts, which sets `document` to the one being typed in."""
+        return Document(self.model, self._lexicon)
 
     def predict(self, before: str, after: str = "", *, count: int = SLOTS) -> list[str]:
         """The best words to put at the cursor, given the text on either side of it."""
@@ -83,6 +89,11 @@ class Predictor:
             self._fill(found, situation, spot.prefix, count)
         return list(found.values())[:count]
 
+    def wants_capital(self, before: str) -> bool:
+        """Whether a letter typed next would begin a sentence."""
+        begins_word = not chunk_before(before).strip("\"'“„‘«([")
+        return begins_word and starts_sentence(self.model.tokenizer.context(last_chunks(before)))
+
     def is_one_word(self, before: str, after: str) -> bool:
         """Whether the letters around the cursor are one word, or two that touch."""
         prefix, tail, _ = locate(before, after)
@@ -95,12 +106,10 @@ class Predictor:
         head = before[: len(before) - len(spot.prefix)] + after[: spot.overhang]
         rest = after[len(spot.tail) + spot.overhang :]
         situation = self._situation
-        moved = situation is None or situation.head != head or situation.rest != rest
+        moved = situation is None or situation.place != (self.document, head, rest)
         if moved:
             # The word being typed is no evidence for itself.
-            self.document.remove(self._text)
-            self._text = head + rest
-            self.document.add(self._text)
+            self.document.focus_on(head + rest)
         if self.document.catch_up() or moved or situation is None:
             situation = self._situation = self._size_up(head, rest)
         return situation
@@ -116,7 +125,11 @@ class Predictor:
             is_word(token) and case.is_shouted(token) for token in tokens[-2:]
         )
         return _Situation(
-            head, rest, scores, starts_sentence(tokens), tokens[-1] in CASE_HIDING, shouting
+            (self.document, head, rest),
+            scores,
+            starts_sentence(tokens),
+            tokens[-1] in CASE_HIDING,
+            shouting,
         )
 
     def _completions(
@@ -129,11 +142,11 @@ class Predictor:
             initial = Initial.CAPITAL if typed[0].isupper() else Initial.SMALL
         matches = self._matcher.matches(situation.scores, prefix, initial)
         total = matches.total()
-        found = []
-        finished = []
+        found: list[Suggestion] = []
+        finished: list[Suggestion] = []
         for word, form, score in matches.best_first():
             if not self.document.may_offer(word) or (
-                self.profanity and self.profanity.blocks(form)
+                self._profanity and self._profanity.blocks(form)
             ):
                 continue
             written = case.written(form, typed, sentence_start=situation.sentence_start)
@@ -153,7 +166,8 @@ class Predictor:
         """Fill the empty slots with the words that share most of what was typed."""
         if typed[-1] in folding.APOSTROPHES:
             # "the dogs'" is finished.
-            situation, typed = self._size_up(situation.head + typed + " ", situation.rest), " "
+            _, head, rest = situation.place
+            situation, typed = self._size_up(head + typed + " ", rest), " "
         for length in reversed(range(len(typed))):
             more = self._completions(situation, typed.strip(), typed[:length], count)
             for spelling, suggestion in more.items():

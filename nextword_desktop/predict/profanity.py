@@ -7,12 +7,13 @@ from functools import cache, lru_cache
 from nextword_desktop.storage import paths
 from nextword_desktop.text import folding
 
+_DISGUISED = re.compile(r"[^a-z]|(.)\1\1")
 _POSSESSIVE = re.compile(r"'(?:s|d|ll)?$")
 _STRETCHED = re.compile(r"(.)\1{2,}")
 
 
 class _WordList:
-    """Entries are whole words. A `*` stands for any letters, and `!` makes an exception."""
+    """Entries are whole words. A `*` at an end stands for any letters; `!` makes an exception."""
 
     def __init__(self, name: str) -> None:
         entries = [
@@ -26,16 +27,14 @@ class _WordList:
 
     @staticmethod
     def _pattern(entries: Iterable[str]) -> re.Pattern[str]:
-        return re.compile("|".join(entry.replace("*", ".*") for entry in entries))
+        patterns = (f"^{entry}$".removeprefix("^*").removesuffix("*$") for entry in entries)
+        return re.compile("|".join(patterns) or "(?!)")
 
-    def __contains__(self, spelling: str) -> bool:
-        stem = _POSSESSIVE.sub("", spelling)
-        # Apostrophes stay, or "who're" would be caught.
-        plain = "'".join(map(folding.key, stem.split("'")))
-        readings = {stem, plain, _STRETCHED.sub(r"\1", plain), _STRETCHED.sub(r"\1\1", plain)}
-        return not self._exceptions.fullmatch(stem) and any(
-            reading in self._words or self._stems.fullmatch(reading) for reading in readings
-        )
+    def has_any(self, spellings: set[str]) -> bool:
+        return not self._words.isdisjoint(spellings) or any(map(self._stems.search, spellings))
+
+    def excepts(self, spelling: str) -> bool:
+        return bool(self._exceptions.search(spelling))
 
 
 @cache
@@ -47,12 +46,16 @@ class ProfanityFilter:
     def __init__(self, allowed: Iterable[str] = ()) -> None:
         """`allowed` lets single swear words through. It never lets a slur through."""
         self._allowed = frozenset(map(folding.spelling, allowed))
-        self._slurs = _word_list("slurs")
-        self._swearing = _word_list("swearing")
-        self.blocks = lru_cache(maxsize=20_000)(self._blocks)
+        self._lists = _word_list("slurs"), _word_list("swearing")
+        self.blocks = lru_cache(maxsize=10_000)(self._blocks)
 
     def _blocks(self, word: str) -> bool:
-        spelling = folding.spelling(word)
-        return spelling in self._slurs or (
-            spelling not in self._allowed and spelling in self._swearing
-        )
+        spelling = stem = folding.spelling(word)
+        readings = {spelling}
+        if _DISGUISED.search(spelling):
+            stem = _POSSESSIVE.sub("", spelling)
+            # Apostrophes stay, or "who're" would be caught.
+            plain = "'".join(map(folding.key, stem.split("'")))
+            readings = {stem, plain, _STRETCHED.sub(r"\1", plain), _STRETCHED.sub(r"\1\1", plain)}
+        lists = self._lists[:1] if spelling in self._allowed else self._lists
+        return any(each.has_any(readings) and not each.excepts(stem) for each in lists)

@@ -1,16 +1,68 @@
-"""Which encoding some bytes are in."""
+"""Which encoding some bytes are in, and what encodings are called."""
+
+import codecs
+from typing import NamedTuple
+
+NAMES = {
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+    "utf-32-le": "UTF-32 LE",
+    "utf-32-be": "UTF-32 BE",
+    "cp1252": "Windows-1252",
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+    "cp1253": "Windows-1253",
+    "cp1254": "Windows-1254",
+    "cp1255": "Windows-1255",
+    "cp1256": "Windows-1256",
+    "cp1257": "Windows-1257",
+    "iso8859-1": "ISO-8859-1",
+    "iso8859-2": "ISO-8859-2",
+    "iso8859-5": "ISO-8859-5",
+    "iso8859-15": "ISO-8859-15",
+    "koi8-r": "KOI8-R",
+    "cp437": "DOS 437",
+    "cp850": "DOS 850",
+    "cp866": "DOS 866",
+    "mac-roman": "Mac Roman",
+    "cp932": "Shift JIS",
+    "euc_jp": "EUC-JP",
+    "gb18030": "GB 18030",
+    "cp950": "Big5",
+    "cp949": "EUC-KR",
+}
+"""The codecs that users can choose from. Detection knows more."""
 
 
-def detect_encoding(data: bytes) -> str | None:
-    """A Python codec name, or None for bytes that are no text."""
+class Encoding(NamedTuple):
+    codec: str = "utf-8"
+    """With its byte order, so that a byte order mark is read and written as any character is."""
+    bom: bool = False
+
+    def __str__(self) -> str:
+        return NAMES.get(self.codec, self.codec.upper()) + (" with BOM" if self.bom else "")
+
+
+def detect_codec(data: bytes) -> str | None:
+    """None for bytes that are no text."""
     import chardet  # Slow to import, and not needed before a file is opened.
 
     eras = chardet.EncodingEra
-    return chardet.detect(
+    name = chardet.detect(
         data,
         max_bytes=max(len(data), 1),
-        # Short Western texts are mistaken for the Mac, DOS and mainframe code pages.
+        # Short Western texts are mistaken for the Mac, DOS and mainframe code pages,
+        # and plain ASCII can look like these two.
         encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO,
-        prefer_superset=False,
+        exclude_encodings=["utf-7", "hz"],
+        prefer_superset=True,
         compat_names=False,
     )["encoding"]
+    if name is None:
+        return None
+    codec = codecs.lookup(name).name.removesuffix("-sig")
+    if codec in ("utf-16", "utf-32"):
+        return codec + ("-le" if data.startswith(codecs.BOM_LE) else "-be")
+    # ASCII has many supersets, and only one of them can hold whatever is typed next.
+    return "utf-8" if codec in ("ascii", "cp1252") and data.isascii() else codec

@@ -10,7 +10,7 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.storage.encoding import detect_encoding
+from nextword_desktop.storage.encoding import detect_codec
 
 LARGEST_INPUT = 1_000_000_000
 _BLOCK = 4_000_000
@@ -47,7 +47,7 @@ def _read_text(path: Path) -> str:
 
 
 def decode_input(data: bytes, name: str) -> str:
-    encoding = detect_encoding(data)
-    if encoding is None:
+    codec = detect_codec(data)
+    if codec is None:
         raise NextwordError(f"{name} is not text.")
-    return data.decode(encoding, errors="replace")
+    return data.decode(codec, errors="replace").removeprefix("\ufeff")

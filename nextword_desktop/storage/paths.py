@@ -1,5 +1,6 @@
 """Where the program's own files are."""
 
+import os
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -8,6 +9,14 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _ROOT / "resources"
 MODELS = _ROOT / "models"
+
+
+def user_folder() -> Path:
+    """Holds everything that is stored for the user. NEXTWORD_HOME moves it."""
+    import platformdirs  # The predictor has no use for it.
+
+    home = os.environ.get("NEXTWORD_HOME")
+    return Path(home).absolute() if home else platformdirs.user_data_path("nextword", False)
 
 
 def shipped_model(language: str) -> Path:

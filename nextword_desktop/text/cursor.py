@@ -15,7 +15,7 @@ from nextword_desktop.text.tokenizer import (
 )
 
 LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-_CONTEXT_CHUNKS = 6
+_CONTEXT_CHUNKS = 8
 _COME_IN_PAIRS = (OPEN_QUOTE, CLOSE_QUOTE, SYMBOL)
 _CHUNK_AT_END = regex.compile(r"(?r)\S*")
 _CHUNK_AT_START = regex.compile(r"\S*")

@@ -142,7 +142,7 @@ class Tokenizer:
 
     def __init__(self, abbreviations: Iterable[str] = ()) -> None:
         self.abbreviations = frozenset(word.lower().removesuffix(".") for word in abbreviations)
-        self.recent_chunk_tokens = lru_cache(maxsize=20_000)(self.chunk_tokens)
+        self.recent_chunk_tokens = lru_cache(maxsize=2000)(self.chunk_tokens)
 
     def chunk_tokens(self, chunk: str) -> tuple[str, ...]:
         if chunk.isalpha() and len(chunk) <= LONGEST_WORD:

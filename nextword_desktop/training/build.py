@@ -8,12 +8,12 @@ import numpy as np
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.model import container, ngrams
-from nextword_desktop.model.vocabulary import Vocabulary
 from nextword_desktop.storage import paths
 from nextword_desktop.text.tokenizer import Tokenizer
 from nextword_desktop.training import smoothing
 from nextword_desktop.training.corpus import read_corpus
 from nextword_desktop.training.counts import count_ngrams
+from nextword_desktop.training.embeddings import train_embeddings
 from nextword_desktop.training.fitting import fit_weights
 from nextword_desktop.training.progress import Progress
 from nextword_desktop.training.pruning import prune
@@ -38,7 +38,6 @@ def build(
     del corpus
     words = [int(np.count_nonzero(stream >= vocabulary.first_word)) for stream in streams]
     tables = count_ngrams(streams, len(vocabulary), recipe.order, progress)
-    del streams
 
     method = smoothing.KneserNey(tables, recipe.discount_scale)
     weights = [source.weight for source in recipe.sources]
@@ -49,6 +48,12 @@ def build(
         )
     shares = list(progress(method.shares(weights, recipe.context_doubt), "Smoothing", "order"))
     del method
+
+    network: container.Arrays = {}
+    if recipe.embedding_examples:
+        network = train_embeddings(
+            streams, weights, vocabulary, recipe.embedding_examples, progress
+        )
 
     metadata = {
         "smoothing": ngrams.KNESER_NEY,
@@ -62,10 +67,12 @@ def build(
         ],
     }
     unigram = smoothing.unigram(shares[0])
-    budget = _room_for_ngrams(recipe, metadata, vocabulary, unigram)
+    budget = _room_for_ngrams(
+        recipe, metadata, {**ngrams.to_arrays(vocabulary, unigram, []), **network}
+    )
     levels = prune(tables, shares, weights, budget, progress)
     metadata["ngrams"] = [len(vocabulary), *(len(level.followers) for level in levels)]
-    container.write(output, metadata, ngrams.to_arrays(vocabulary, unigram, levels))
+    container.write(output, metadata, {**ngrams.to_arrays(vocabulary, unigram, levels), **network})
     return metadata
 
 
@@ -82,14 +89,11 @@ def _check_paths(inputs: Sequence[Path], output: Path) -> None:
         raise NextwordError(f"Cannot write the model {output}: there is no folder {output.parent}.")
 
 
-def _room_for_ngrams(
-    recipe: Recipe, metadata: dict[str, Any], vocabulary: Vocabulary, unigram: ngrams.Vector
-) -> int:
-    without = container.encode(metadata, ngrams.to_arrays(vocabulary, unigram, []))
-    needed = sum(map(len, without)) + _HEADER_ALLOWANCE
+def _room_for_ngrams(recipe: Recipe, metadata: dict[str, Any], others: container.Arrays) -> int:
+    needed = sum(map(len, container.encode(metadata, others))) + _HEADER_ALLOWANCE
     if needed > recipe.max_mb * 1e6:
         raise NextwordError(
-            f"The {len(vocabulary):,} words alone take {needed / 1e6:.3g} MB, which is more than"
+            f"The {len(others['unigram']):,} words alone take {needed / 1e6:.3g} MB, more than"
             f" {recipe.max_mb:g} MB. Allow a larger size, or raise the least count of a word."
         )
     return int(recipe.max_mb * 1e6) - needed

@@ -55,4 +55,5 @@ def _expand(
     """Replace each chunk by its run of tokens in `flat`."""
     own = lengths[chunks]
     shifts = lengths.cumsum()[chunks] - own.cumsum()
-    return flat[np.repeat(shifts, own) + np.arange(own.sum())]
+    places: NDArray[np.int64] = np.repeat(shifts, own) + np.arange(own.sum())
+    return flat[places]

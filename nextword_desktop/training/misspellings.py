@@ -14,8 +14,9 @@ from nextword_desktop.text.tokenizer import is_word
 # word that it resembles, and rare in itself: "lol" is one key from "lot", but common.
 _RARITY = 8
 _NAME_RARITY = 200
+_SHORT_RARITY = 1000
 _MOST_OF_CORPUS = 1e-5
-_MOST_OF_CORPUS_IF_SHORT = 1e-6
+_RUN_TOGETHER_SHARE = 1e-3
 _SHORT = 3
 _SHORT_NAME = 6
 
@@ -34,12 +35,21 @@ def misspellings(uses: Mapping[str, float], language: str) -> list[str]:
             return False
         if contractions.get(folding.key(word), 0) > _RARITY * uses[word]:
             return True
-        most = _MOST_OF_CORPUS if len(word) > _SHORT else _MOST_OF_CORPUS_IF_SHORT
         is_name = not word.islower()
-        if "'" in word or uses[word] > most * corpus or (is_name and len(word) <= _SHORT_NAME):
+        if (
+            "'" in word
+            or uses[word] > _MOST_OF_CORPUS * corpus
+            or (is_name and len(word) <= _SHORT_NAME)
+        ):
             return False
-        least = uses[word] * (_NAME_RARITY if is_name else _RARITY)
-        edits = 2 if len(word) >= 9 and not is_name else 1
+        halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1))
+        if any(
+            min(uses.get(a, 0), uses.get(b, 0)) > _RUN_TOGETHER_SHARE * corpus for a, b in halves
+        ):
+            return True  # As in "ofthe".
+        rarity = _NAME_RARITY if is_name else _SHORT_RARITY if len(word) <= _SHORT else _RARITY
+        least = uses[word] * rarity
+        edits = 2 if len(word) >= 8 and not is_name else 1
         return common.has_neighbour(word.lower(), edits=edits, least_frequency=least)
 
     return sorted(filter(is_misspelt, set(words).difference(listed)))

@@ -30,6 +30,8 @@ class Recipe:
     discount_scale: float = 1.0
     context_doubt: float = 0.0
     """These two smooth harder, which pays when the sources are unlike the text to be typed."""
+    embedding_examples: int = 0
+    """How long to train word vectors for; 0 leaves them out. A million take about 15 s."""
     about: dict[str, str] = field(default_factory=dict)
     """Copied into the model's metadata: its name, licence and credits."""
 
@@ -42,6 +44,8 @@ class Recipe:
             raise NextwordError(f"The size must be above 0 and at most 4000 MB, not {self.max_mb}.")
         if self.min_word_count < 1:
             raise NextwordError("The least count of a word must be 1 or more.")
+        if not isinstance(self.embedding_examples, int) or self.embedding_examples < 0:
+            raise NextwordError("embedding_examples must be a whole number, 0 or more.")
         if not (0 < self.discount_scale < math.inf and 0 <= self.context_doubt < math.inf):
             raise NextwordError("discount_scale must be above 0, and context_doubt at least 0.")
 

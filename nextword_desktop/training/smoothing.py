@@ -43,7 +43,7 @@ class KneserNey:
         self.tables = tables
         alike = [1.0] * len(tables[0].by_source)
         self._uses = [table.weighted_counts(alike) for table in tables]
-        self._kept_parts = []
+        self._kept_parts: list[NDArray[Any]] = []
         for counts in self._adjusted(alike):
             taken = np.array([0, *discounts(counts)], np.float32)
             if discount_scale != 1:

@@ -75,7 +75,8 @@ def _case_shows(corpus: Corpus, stream: NDArray[np.int32]) -> NDArray[np.bool_]:
     starts = np.flatnonzero(stream == corpus.tokens.index(START))
     careless = small[stream.take(starts + 1, mode="clip")]
     careless = np.repeat(careless, np.diff(starts, append=len(stream))) & small[stream]
-    return ~(_case_hidden(corpus, stream) | careless)
+    hidden: NDArray[np.bool_] = _case_hidden(corpus, stream) | careless
+    return ~hidden
 
 
 def _form_shares(

@@ -1,0 +1,1 @@
+"""Every figure in the docs: python -m benchmarks --help"""

@@ -1,0 +1,125 @@
+"""The child process of the window benchmarks: Nextword, or a bare QPlainTextEdit beside it.
+
+    python -m benchmarks.probe nextword|bare start|type|idle [FILE]
+
+It prints one JSON value a line, and imports nothing slow that its subject does not.
+"""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+
+IDLE_SECONDS = 10
+
+
+def report(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+class Paints(QObject):
+    def __init__(self, editor: QPlainTextEdit) -> None:
+        super().__init__(editor)
+        self.count = 0
+        editor.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        self.count += event.type() == QEvent.Type.Paint
+        return False
+
+
+def when(condition: Callable[[], object], then: Callable[[], object]) -> None:
+    QTimer.singleShot(1, lambda: then() if condition() else when(condition, then))
+
+
+def take_keys(editor: QPlainTextEdit) -> None:
+    """Each line of stdin is a key and when it was pressed. Report how long until it is painted."""
+    cursor = editor.textCursor()
+    cursor.setPosition(editor.document().findBlockByNumber(editor.blockCount() // 2).position())
+    editor.setTextCursor(cursor)
+    editor.centerCursor()
+    paints = Paints(editor)
+
+    def on_keys() -> None:
+        for line in os.read(0, 65536).splitlines():
+            character, pressed = json.loads(line)
+            code = Qt.Key.Key_Return if character == "\r" else ord(character.upper())
+            before = paints.count
+            for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
+                event = QKeyEvent(kind, code, Qt.KeyboardModifier.NoModifier, character)
+                QApplication.sendEvent(editor, event)
+            QApplication.sendPostedEvents()
+            while paints.count == before:
+                QApplication.processEvents()
+            report(time.monotonic() - pressed)
+
+    QSocketNotifier(0, QSocketNotifier.Type.Read, editor).activated.connect(on_keys)
+
+
+def stay_idle() -> None:
+    used = time.process_time()
+    QTimer.singleShot(
+        1000 * IDLE_SECONDS, lambda: report((time.process_time() - used) / IDLE_SECONDS)
+    )
+
+
+def go_on(task: str, editor: QPlainTextEdit, since: float) -> None:
+    editor.viewport().repaint()
+    report(time.monotonic() - since)
+    if task == "type":
+        take_keys(editor)
+    elif task == "idle":
+        QTimer.singleShot(3000, stay_idle)
+
+
+def run_bare(task: str, path: Path | None) -> None:
+    application = QApplication([])
+    editor = QPlainTextEdit()
+    font = editor.font()
+    font.setPointSize(13)
+    editor.setFont(font)
+    editor.resize(720, 370)  # As large as Nextword's text is at first.
+    paints = Paints(editor)
+    editor.show()
+
+    def begin() -> None:
+        since = time.monotonic()
+        if path:
+            editor.setPlainText(path.read_text(encoding="utf-8"))
+        go_on(task, editor, since)
+
+    when(lambda: paints.count, begin)
+    application.exec()
+
+
+def run_nextword(task: str, path: Path | None) -> None:
+    from nextword_desktop.ui import app, process
+    from nextword_desktop.ui.window import Window
+
+    application = process.make_application()
+
+    def watch() -> None:
+        window = next(top for top in application.topLevelWidgets() if isinstance(top, Window))
+
+        def begin() -> None:
+            since = time.monotonic()
+            if path:
+                window.tabs.open(path)
+            tab = window.tabs.current
+            when(lambda: not tab.is_busy, lambda: go_on(task, tab.editor, since))
+
+        when(lambda: window.suggestions.buttons[0].label, begin)
+
+    QTimer.singleShot(0, watch)
+    app.run(application, [])
+
+
+if __name__ == "__main__":
+    subject, task, *files = sys.argv[1:]
+    (run_bare if subject == "bare" else run_nextword)(task, Path(files[0]) if files else None)

@@ -1,0 +1,125 @@
+"""The window beside a bare QPlainTextEdit, each in a process of its own."""
+
+import contextlib
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from nextword_desktop import Predictor
+
+SUBJECTS = ("nextword", "bare")
+_KEYS = 1000
+
+
+class Probe:
+    def __init__(self, child: "subprocess.Popen[bytes]") -> None:
+        self.child = child
+
+    def read(self) -> float:
+        assert self.child.stdout
+        return float(self.child.stdout.readline())
+
+    def press(self, character: str) -> None:
+        assert self.child.stdin
+        self.child.stdin.write(json.dumps([character, time.monotonic()]).encode() + b"\n")
+        self.child.stdin.flush()
+
+
+@contextlib.contextmanager
+def probe(subject: str, task: str, *files: Path) -> Iterator[Probe]:
+    command = [sys.executable, "-m", "benchmarks.probe", subject, task, *map(str, files)]
+    with tempfile.TemporaryDirectory() as home:
+        environment = {**os.environ, "NEXTWORD_HOME": home}
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) as child:
+            try:
+                yield Probe(child)
+            finally:
+                child.kill()
+
+
+def prose(size: int, seed: int) -> str:
+    """Lines of about 80 characters, of words drawn by frequency: nearly every phrase is new."""
+    model = Predictor().model
+    first = model.vocabulary.first_word
+    chances = model.unigram[first:].astype(float)
+    drawn = np.random.default_rng(seed).choice(len(chances), size // 5, p=chances / chances.sum())
+    forms = [model.vocabulary.form(first + word) for word in range(len(chances))]
+    words = [forms[word] for word in drawn.tolist()]
+    return "\n".join(" ".join(words[at : at + 12]) + "." for at in range(0, len(words), 12))[:size]
+
+
+@contextlib.contextmanager
+def text_file(megabytes: int) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "text.txt")
+        path.write_text(prose(megabytes * 10**6, seed=1), encoding="utf-8")
+        yield path
+
+
+def compare(what: str, unit: str, ours: float, bare: float) -> None:
+    print(
+        f"{what:<34}{ours:9.2f} {unit:<3} bare {bare:8.2f} {unit:<3}{ours / max(bare, 1e-9):6.2f}x",
+        flush=True,
+    )
+
+
+def start() -> None:
+    seconds: dict[str, list[float]] = {subject: [] for subject in SUBJECTS}
+    for subject in SUBJECTS * 15:
+        since = time.monotonic()
+        with probe(subject, "start") as running:
+            running.read()
+            seconds[subject].append(time.monotonic() - since)
+    compare(
+        "start to first suggestions", "ms", *(1000 * statistics.median(s) for s in seconds.values())
+    )
+
+
+def opening() -> None:
+    for megabytes, runs in ((1, 5), (10, 5), (100, 1)):
+        seconds: dict[str, list[float]] = {subject: [] for subject in SUBJECTS}
+        with text_file(megabytes) as path:
+            for subject in SUBJECTS * runs:
+                with probe(subject, "start", path) as running:
+                    seconds[subject].append(running.read())
+        compare(f"open {megabytes} MB", "s", *map(statistics.median, seconds.values()))
+
+
+def typing() -> None:
+    """Keys come 10 to 50 ms apart, from the moment that the file is open and still being read."""
+    keys = prose(2 * _KEYS, seed=2).encode("ascii", "ignore").decode().replace("\n", "\r")[:_KEYS]
+    for megabytes in (0, 1, 10):
+        percentiles = []
+        with text_file(megabytes) as path:
+            for subject in SUBJECTS:
+                rng = random.Random(3)
+                with probe(subject, "type", path) as running:
+                    running.read()
+                    for character in keys:
+                        time.sleep(rng.uniform(0.01, 0.05))
+                        running.press(character)
+                    percentiles.append(
+                        np.percentile([1000 * running.read() for _ in keys], [50, 99])
+                    )
+        for name, ours, bare in zip(("p50", "p99"), *percentiles, strict=True):
+            compare(f"key to paint, {megabytes} MB, {name}", "ms", ours, bare)
+
+
+def idle() -> None:
+    shares = []
+    with text_file(1) as path:
+        for subject in SUBJECTS:
+            with probe(subject, "idle", path) as running:
+                running.read()
+                shares.append(100 * running.read())
+    compare("idle, share of one core", "%", *shares)

@@ -1,0 +1,164 @@
+"""Training the word vectors of `model.embeddings`, by sampled softmax on the CPU."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword_desktop.model.container import Arrays
+from nextword_desktop.model.embeddings import Matrix, Network
+from nextword_desktop.model.vocabulary import START_ID, Vocabulary
+from nextword_desktop.training.counts import Indices
+from nextword_desktop.training.progress import Progress
+
+_OWN_ROWS = 16_000
+_WIDTH = 96
+_HIDDEN = 256
+_REACH = 6
+_BATCH = 512
+_NEGATIVES = 768
+_WARM_UP_STEPS = 200
+_INPUT_RATE = 0.07
+_OUTPUT_RATE = 0.04
+_DENSE_RATE = 0.0008
+# Longer endings come first. Words with none of them share a last row.
+_ENDINGS = (
+    *("'s", "ing", "ed", "ly", "ness", "ment", "tion", "ity", "ous", "ive", "ble", "ful", "less"),
+    *("al", "ic", "ize", "est", "er", "ss", "us", "s", "y", "e", "a"),
+)
+
+
+def train_embeddings(
+    streams: Sequence[Indices],
+    weights: Sequence[float],
+    vocabulary: Vocabulary,
+    examples: int,
+    progress: Progress,
+) -> Arrays:
+    """Learn from `examples` places, drawn from the sources by their weights. It is seeded."""
+    uses = sum(
+        np.bincount(stream, minlength=len(vocabulary)) * weight
+        for stream, weight in zip(streams, weights, strict=True)
+    )
+    rows = _rows(vocabulary, np.asarray(uses))
+    rng = np.random.default_rng(0)
+    trainer = _Trainer(np.bincount(rows, uses) + 1e-3, rng)
+
+    text = rows[np.concatenate(streams)]
+    lengths = np.array([len(stream) for stream in streams])
+    starts = lengths.cumsum() - lengths
+    draws = lengths * np.array(weights)
+    steps = max(1, examples // _BATCH)
+    for step in progress(range(1, steps + 1), "Learning word vectors"):
+        sources = rng.choice(len(streams), _BATCH, p=draws / draws.sum())
+        places = starts[sources] + rng.integers(lengths[sources])
+        places = places[text[places] != START_ID]
+        contexts = text.take(places[:, None] - np.arange(_REACH, 0, -1), mode="clip")
+        # As in typing, nothing before the sentence's START is seen.
+        contexts[np.logical_or.accumulate(contexts[:, ::-1] == START_ID, axis=1)[:, ::-1]] = (
+            START_ID
+        )
+        pace = min(1, step / _WARM_UP_STEPS, 1.5 * (1 - step / steps) + 0.01)
+        trainer.step(contexts, text[places], pace)
+    return {"network_rows": rows, **trainer.network.to_arrays()}
+
+
+def _rows(vocabulary: Vocabulary, uses: NDArray[Any]) -> NDArray[np.uint16]:
+    """Each token's row in the network. START keeps its number."""
+    own = set(np.argsort(-uses, kind="stable")[:_OWN_ROWS].tolist()) | {START_ID}
+    numbers: dict[object, int] = {}
+    rows = np.empty(len(vocabulary), "<u2")
+    for token in range(len(vocabulary)):
+        form = vocabulary.form(token)
+        ending = next((ending for ending in _ENDINGS if form.endswith(ending)), "")
+        shape = token if token in own else (form[0].isupper(), form.isupper(), ending)
+        rows[token] = numbers.setdefault(shape, len(numbers))
+    return rows
+
+
+class _Trainer:
+    def __init__(self, row_uses: NDArray[Any], rng: np.random.Generator) -> None:
+        def random(height: int, width: int, spread: float) -> Matrix:
+            return rng.normal(0, spread, (height, width)).astype(np.float32)
+
+        rows = len(row_uses)
+        self.network = Network(
+            inputs=random(rows, _WIDTH, 0.1),
+            to_hidden=random(_REACH * _WIDTH, 2 * _HIDDEN, (2 / (_REACH * _WIDTH)) ** 0.5),
+            to_query=random(_HIDDEN, _WIDTH, (2 * _HIDDEN) ** -0.5),
+            outputs=random(rows, _WIDTH + 1, 0.03),
+        )
+        self.network.outputs[:, -1] = np.log(row_uses / row_uses.sum())
+        self._rng = rng
+        flattened = row_uses**0.6
+        self._chances = np.minimum(1, flattened * _NEGATIVES / flattened.sum()).astype(np.float32)
+        self._inputs = _RowUpdater(self.network.inputs, _INPUT_RATE)
+        self._outputs = _RowUpdater(self.network.outputs, _OUTPUT_RATE)
+        self._to_hidden = _Adam(self.network.to_hidden)
+        self._to_query = _Adam(self.network.to_query)
+
+    def step(self, contexts: NDArray[Any], targets: NDArray[Any], pace: float) -> None:
+        network = self.network
+        inputs, gates, values, hidden, query = network.forward(contexts)
+
+        # A sample of the rows stands in for all of them, each weighted by how rarely it is drawn.
+        drawn = np.flatnonzero(self._rng.random(len(self._chances)) < self._chances)
+        rivals, wanted = network.outputs[drawn], network.outputs[targets]
+        rivals[:, -1] -= np.log(self._chances[drawn])
+        errors = query @ rivals.T
+        errors[drawn == targets[:, None]] = -np.inf
+        target_logits = np.einsum("ij,ij->i", query, wanted)[:, None]
+        highest = np.maximum(errors.max(axis=1, keepdims=True, initial=-np.inf), target_logits)
+        errors -= highest
+        np.exp(errors, out=errors)
+        target_errors = np.exp(target_logits - highest)
+        totals = errors.sum(axis=1, keepdims=True) + target_errors
+        errors /= totals
+        target_errors = target_errors / totals - 1
+
+        d_query = (errors @ rivals + target_errors * wanted)[:, :-1]
+        d_hidden = d_query @ network.to_query.T
+        d_both = np.hstack([d_hidden * values * (gates > 0), d_hidden * gates])
+        d_inputs = (d_both @ network.to_hidden.T).reshape(-1, _WIDTH)
+        d_outputs = np.vstack([errors.T @ query, target_errors * query])
+        self._outputs.apply(np.concatenate([drawn, targets]), d_outputs, pace)
+        self._inputs.apply(contexts.ravel(), d_inputs, pace)
+        self._to_query.apply(hidden.T @ d_query, pace)
+        self._to_hidden.apply(inputs.T @ d_both, pace)
+
+
+class _RowUpdater:
+    """AdaGrad with one slowly fading sum a row. It touches only the rows of the batch."""
+
+    def __init__(self, table: Matrix, rate: float) -> None:
+        self._table = table
+        self._rate = rate
+        self._squares = np.full(len(table), 1e-4, np.float32)
+
+    def apply(self, rows: NDArray[Any], gradients: Matrix, pace: float) -> None:
+        distinct, places = np.unique(rows, return_inverse=True)
+        width = gradients.shape[1]
+        summed = np.zeros((len(distinct), width), np.float32)
+        # add.at is fast in one dimension only.
+        np.add.at(
+            summed.ravel(), (places[:, None] * width + np.arange(width)).ravel(), gradients.ravel()
+        )
+        squares = 0.999 * self._squares[distinct] + np.einsum("ij,ij->i", summed, summed) / width
+        self._squares[distinct] = squares
+        summed *= (self._rate * pace / np.sqrt(squares))[:, None]
+        self._table[distinct] -= summed
+
+
+class _Adam:
+    """Without bias correction, for which the warm-up makes up."""
+
+    def __init__(self, weights: Matrix) -> None:
+        self._weights = weights
+        self._mean = np.zeros_like(weights)
+        self._square = np.zeros_like(weights)
+
+    def apply(self, gradient: Matrix, pace: float) -> None:
+        self._mean += 0.1 * (gradient - self._mean)
+        self._square += 0.005 * (gradient * gradient - self._square)
+        self._weights -= _DENSE_RATE * pace * self._mean / (np.sqrt(self._square) + 1e-7)

@@ -1,0 +1,117 @@
+"""Questions that need a window of their own. None of them stops the event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QGridLayout,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
+
+from nextword_desktop.storage.encoding import NAMES
+from nextword_desktop.ui.controls import Command
+from nextword_desktop.ui.keyboard import Keyboard
+from nextword_desktop.ui.services import Services
+
+_TEXT_FILTERS = ["All files (*)", "Text files (*.txt *.md *.text)"]
+
+
+def present(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def dialog_keyboard(services: Services) -> Keyboard:
+    """A modal dialog shuts out the window's keyboard, so it brings its own."""
+    keyboard = Keyboard(services)
+    keyboard.setMinimumWidth(720)
+    keyboard.setFixedHeight(min(services.settings.keyboard_height, 260))
+    return keyboard
+
+
+def choose_files(
+    parent: QWidget, services: Services, near: Path | None, chosen: Callable[[Path], object]
+) -> None:
+    dialog = _file_dialog(parent, services, "Open", near, _TEXT_FILTERS)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.accepted.connect(lambda: [chosen(Path(name)) for name in dialog.selectedFiles()])
+    present(dialog)
+
+
+def choose_target(
+    parent: QWidget,
+    services: Services,
+    title: str,
+    proposal: Path,
+    suffix: str,
+    chosen: Callable[[Path], object],
+) -> None:
+    """`suffix` is added to a name that is typed without one."""
+    is_pdf = suffix == "pdf"
+    near = proposal if proposal.is_absolute() else None
+    dialog = _file_dialog(
+        parent, services, title, near, ["PDF (*.pdf)"] if is_pdf else _TEXT_FILTERS
+    )
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(proposal.name)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    present(dialog)
+    if field := dialog.findChild(QLineEdit, "fileNameEdit"):
+        field.setFocus()
+        field.selectAll()
+
+
+def choose_codec(parent: QWidget, chosen: Callable[[str], object]) -> None:
+    codecs = {name: codec for codec, name in NAMES.items()}
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Open As")
+    dialog.setLabelText("&Encoding:")
+    dialog.setOption(QInputDialog.InputDialogOption.UseListViewForComboBoxItems)
+    dialog.setComboBoxItems(list(codecs))
+    dialog.textValueSelected.connect(lambda name: chosen(codecs[name]))
+    present(dialog)
+
+
+def ask_to_save(parent: QWidget, name: str, save: Command, discard: Command) -> None:
+    box = QMessageBox(parent)
+    box.setWindowTitle("Unsaved Changes")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"Save the changes to “{name}” before closing it?")
+    buttons = QMessageBox.StandardButton
+    box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
+    box.button(buttons.Discard).setText("&Discard")
+    box.setDefaultButton(buttons.Save)
+    choices = {buttons.Save: save, buttons.Discard: discard}
+    box.finished.connect(
+        lambda: choices.get(box.standardButton(box.clickedButton()), lambda: None)()
+    )
+    present(box)
+
+
+def _file_dialog(
+    parent: QWidget, services: Services, title: str, near: Path | None, filters: list[str]
+) -> QFileDialog:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog = QFileDialog(parent, title)
+    settings = services.settings
+    # Neither the on-screen keyboard nor dwelling can reach into the system's own dialog.
+    if settings.show_keyboard or settings.dwell:
+        dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+        layout = dialog.layout()
+        if settings.show_keyboard and isinstance(layout, QGridLayout):
+            layout.addWidget(dialog_keyboard(services), layout.rowCount(), 0, 1, -1)
+            dialog.resize(820, 640)
+            if field := dialog.findChild(QLineEdit, "fileNameEdit"):
+                # Its pop-up would swallow the next click on a key.
+                field.setCompleter(None)  # type: ignore[arg-type]
+    dialog.setNameFilters(filters)
+    dialog.setDirectory(str(Path.home()))
+    dialog.setDirectory(str(near.parent) if near else documents)
+    return dialog

@@ -1,0 +1,64 @@
+"""The list of shortcuts, and the About box."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QMessageBox,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nextword_desktop import __version__
+from nextword_desktop.storage.settings import Settings
+from nextword_desktop.ui import hotkeys
+from nextword_desktop.ui.dialogs import present
+
+
+def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QAction]) -> None:
+    rows = [
+        (f"Accept suggestion {slot}", hotkeys.label(binding))
+        for slot, binding in enumerate(settings.accept_keys, 1)
+    ]
+    for action in commands:
+        keys = [
+            each.toString(QKeySequence.SequenceFormat.NativeText) for each in action.shortcuts()
+        ]
+        if keys:
+            rows.append((action.iconText().removesuffix("…"), ",  ".join(keys[:2])))
+    table = QTreeWidget()
+    table.setRootIsDecorated(False)
+    table.setAlternatingRowColors(True)
+    table.setAccessibleName("Shortcuts")
+    table.setHeaderLabels(["Command", "Keys"])
+    table.addTopLevelItems([QTreeWidgetItem(row) for row in rows])
+    table.setColumnWidth(0, table.sizeHintForColumn(0) + 40)
+
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Shortcuts")
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    column = QVBoxLayout(dialog)
+    column.addWidget(table)
+    column.addWidget(buttons)
+    dialog.resize(500, 620)
+    present(dialog)
+
+
+def show_about(parent: QWidget) -> None:
+    box = QMessageBox(parent)
+    box.setWindowTitle("About Nextword")
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(
+        f"Nextword {__version__}\n\n"
+        "A text editor that predicts your next word. Nothing that you write leaves this computer."
+        "\n\nThe code is under the MIT licence. The language models are under CC BY-SA 4.0, and"
+        " the card beside each credits its sources. Qt and PySide6 are used under the LGPL."
+    )
+    present(box)

@@ -1,0 +1,220 @@
+"""Every command, with its place in the menus and its shortcuts."""
+
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QMenu, QMenuBar
+
+from nextword_desktop.storage import encoding
+from nextword_desktop.storage.encoding import Encoding
+from nextword_desktop.ui import theme
+from nextword_desktop.ui.controls import Command, literal
+from nextword_desktop.ui.key_layouts import layout_names
+
+if TYPE_CHECKING:
+    from nextword_desktop.ui.window import Window
+
+T = TypeVar("T")
+_Key = QKeySequence.StandardKey
+_NEWLINES = {"\n": "&LF (Linux, macOS)", "\r\n": "&CRLF (Windows)", "\r": "C&R (classic Mac)"}
+_SAVE_ENCODINGS = [
+    Encoding(),
+    Encoding("utf-8", bom=True),
+    *(Encoding(codec, codec.startswith("utf")) for codec in list(encoding.NAMES)[1:]),
+]
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self._tabs = window.tabs
+        self._services = window.services
+        self.commands: list[QAction] = []
+        self._add_file_menu()
+        self._add_edit_menu()
+        self._add_view_menu()
+        menu = _add_menu(window.menuBar(), "&Help")
+        self._add(menu, "&Shortcuts", window.show_shortcuts, _Key.HelpContents, "F1")
+        self._add(menu, "&About Nextword", window.show_about).setMenuRole(
+            QAction.MenuRole.AboutRole
+        )
+
+    def _add_file_menu(self) -> None:
+        window, tabs = self._window, self._tabs
+        menu = _add_menu(window.menuBar(), "&File")
+        self._add(menu, "&New", tabs.new, _Key.New, "Ctrl+T")
+        self._add(menu, "&Open…", tabs.choose_and_open, _Key.Open)
+        self._submenu(menu, "Open &Recent", self._fill_recent)
+        menu.addSeparator()
+        self._add(menu, "&Save", lambda: tabs.save(tabs.current), _Key.Save)
+        self._add(
+            menu, "Save &As…", lambda: tabs.save_as(tabs.current), _Key.SaveAs, "Ctrl+Shift+S"
+        )
+        self._add(menu, "Re&load", lambda: tabs.current.reload(), _Key.Refresh)
+        encodings = _add_menu(menu, "&Encoding")
+        self._submenu(encodings, "&Reopen As", self._fill_reopen)
+        self._submenu(encodings, "&Save In", self._fill_encodings)
+        window.status.encoding.setMenu(encodings)
+        window.status.line_ends.setMenu(self._submenu(menu, "L&ine Ends", self._fill_line_ends))
+        menu.addSeparator()
+        self._add(menu, "&Print…", window.print_text, _Key.Print)
+        self._add(menu, "Export as P&DF…", window.export_pdf)
+        menu.addSeparator()
+        self._add(menu, "&Close Tab", lambda: tabs.close_tab(tabs.current), "Ctrl+W", _Key.Close)
+        quit_action = self._add(menu, "&Quit", window.close, _Key.Quit, "Ctrl+Q")
+        quit_action.setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _add_edit_menu(self) -> None:
+        window, find = self._window, self._window.find_bar
+        menu = _add_menu(window.menuBar(), "&Edit")
+        self._add(menu, "&Undo", partial(self._on_focused, "undo"), _Key.Undo)
+        self._add(menu, "&Redo", partial(self._on_focused, "redo"), _Key.Redo, "Ctrl+Y")
+        menu.addSeparator()
+        self._add(menu, "Cu&t", partial(self._on_focused, "cut"), _Key.Cut)
+        self._add(menu, "&Copy", partial(self._on_focused, "copy"), _Key.Copy)
+        self._add(menu, "&Paste", partial(self._on_focused, "paste"), _Key.Paste)
+        self._add(menu, "Select &All", partial(self._on_focused, "selectAll"), _Key.SelectAll)
+        self._add(menu, "C&opy All", lambda: self._tabs.current.editor.copy_all(), "Ctrl+Shift+C")
+        self.context_menu = QMenu(window)
+        self.context_menu.addActions(menu.actions())
+        menu.addSeparator()
+        self._add(menu, "&Find…", partial(find.summon, replacing=False), _Key.Find)
+        self._add(menu, "Find &Next", partial(find.step, 1), _Key.FindNext, "F3")
+        self._add(menu, "Find Pre&vious", partial(find.step, -1), _Key.FindPrevious, "Shift+F3")
+        replace_keys = "Ctrl+Alt+F" if sys.platform == "darwin" else "Ctrl+H"
+        self._add(
+            menu, "R&eplace…", partial(find.summon, replacing=True), replace_keys, _Key.Replace
+        )
+        self._add(menu, "&Go to Line…", window.line_bar.summon, "Ctrl+L")
+        menu.addSeparator()
+        action = self._add(
+            menu, "Preference&s…", window.show_preferences, _Key.Preferences, "Ctrl+,"
+        )
+        action.setMenuRole(QAction.MenuRole.PreferencesRole)
+
+    def _add_view_menu(self) -> None:
+        window = self._window
+        menu = _add_menu(window.menuBar(), "&View")
+        self._add(menu, "Zoom &In", partial(window.zoom, 1), _Key.ZoomIn, "Ctrl+=")
+        self._add(menu, "Zoom &Out", partial(window.zoom, -1), _Key.ZoomOut)
+        self._add(
+            menu,
+            "&Actual Size",
+            partial(self._services.change_settings, zoom_percent=100),
+            "Ctrl+0",
+        )
+        self._switch(menu, "&Wrap Lines", "wrap")
+        self._submenu(menu, "&Theme", lambda sub: self._fill_setting(sub, "theme", theme.NAMES))
+        menu.addSeparator()
+        self._switch(menu, "On-screen &Keyboard", "show_keyboard", "F9")
+        self._submenu(
+            menu,
+            "Keyboard &Layout",
+            lambda sub: self._fill_setting(sub, "keyboard_layout", layout_names()),
+        )
+        self._add(menu, "La&rger Keyboard", partial(window.resize_keyboard, 1))
+        self._add(menu, "&Smaller Keyboard", partial(window.resize_keyboard, -1))
+        self._switch(menu, "Click by &Dwelling", "dwell", "F8")
+        menu.addSeparator()
+        self._add(menu, "&Next Tab", partial(self._tabs.step, 1), _Key.NextChild, "Ctrl+PgDown")
+        self._add(
+            menu, "&Previous Tab", partial(self._tabs.step, -1), _Key.PreviousChild, "Ctrl+PgUp"
+        )
+        self._add(menu, "Next &Control", window.focus_next_control, "F6")
+
+    def _add(self, menu: QMenu, label: str, command: Command, *keys: _Key | str) -> QAction:
+        action = menu.addAction(label)
+        # Qt ignores a shortcut that is given twice.
+        shortcuts = {
+            sequence.toString(): sequence
+            for key in keys
+            for sequence in (
+                [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+            )
+        }
+        action.setShortcuts(list(shortcuts.values()))
+        action.triggered.connect(lambda: command())
+        self.commands.append(action)
+        return action
+
+    def _switch(self, menu: QMenu, label: str, name: str, *keys: str) -> None:
+        services = self._services
+
+        def toggle() -> None:
+            services.change_settings(**{name: not getattr(services.settings, name)})
+
+        action = self._add(menu, label, toggle, *keys)
+        action.setCheckable(True)
+        menu.aboutToShow.connect(lambda: action.setChecked(getattr(services.settings, name)))
+
+    def _submenu(self, menu: QMenu, label: str, fill: Callable[[QMenu], None]) -> QMenu:
+        """Filled each time that it opens, so it is never out of date and costs nothing at start."""
+        submenu = _add_menu(menu, label)
+
+        def refill() -> None:
+            submenu.clear()
+            fill(submenu)
+
+        submenu.aboutToShow.connect(refill)
+        return submenu
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        recent = self._services.session.recent
+        for path in map(Path, recent):
+            menu.addAction(
+                literal(f"{path.name}  —  {path.parent}"), partial(self._tabs.open, path)
+            )
+        menu.addSeparator()
+        clear = menu.addAction(
+            "&Clear This List", partial(self._services.change_session, recent=())
+        )
+        clear.setEnabled(bool(recent))
+
+    def _fill_reopen(self, menu: QMenu) -> None:
+        tab = self._tabs.current
+        _fill_choices(menu, encoding.NAMES, tab.origin.encoding.codec, tab.reload)
+        for action in menu.actions():
+            action.setEnabled(bool(tab.origin.fingerprint))
+
+    def _fill_encodings(self, menu: QMenu) -> None:
+        tab = self._tabs.current
+        options = {option: str(option) for option in _SAVE_ENCODINGS}
+        _fill_choices(menu, options, tab.origin.encoding, tab.set_encoding)
+
+    def _fill_line_ends(self, menu: QMenu) -> None:
+        tab = self._tabs.current
+        buffer = tab.editor.buffer
+        _fill_choices(
+            menu, _NEWLINES, "" if buffer.has_mixed_ends else buffer.newline, tab.set_newline
+        )
+
+    def _fill_setting(self, menu: QMenu, name: str, options: Mapping[str, str]) -> None:
+        current = getattr(self._services.settings, name)
+        _fill_choices(
+            menu, options, current, lambda value: self._services.change_settings(**{name: value})
+        )
+
+    def _on_focused(self, method: str) -> None:
+        focused = self._window.focusWidget()
+        getattr(focused if isinstance(focused, QLineEdit) else self._tabs.current.editor, method)()
+
+
+def _add_menu(parent: QMenu | QMenuBar, label: str) -> QMenu:
+    # PySide loses track of a menu that Qt has made itself.
+    menu = QMenu(label, parent)
+    parent.addMenu(menu)
+    return menu
+
+
+def _fill_choices(
+    menu: QMenu, options: Mapping[T, str], current: T, choose: Callable[[T], object]
+) -> None:
+    for value, label in options.items():
+        action = menu.addAction(label)
+        action.triggered.connect(lambda _checked=False, value=value: choose(value))
+        action.setCheckable(True)
+        action.setChecked(value == current)

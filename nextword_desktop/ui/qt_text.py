@@ -1,0 +1,52 @@
+"""Getting text into and out of Qt unchanged. Qt counts UTF-16 units, Python counts characters."""
+
+from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtWidgets import QPlainTextDocumentLayout
+
+from nextword_desktop.text.buffer import Place
+
+
+def new_document() -> QTextDocument:
+    document = QTextDocument()
+    document.setUndoRedoEnabled(False)
+    document.setDocumentLayout(QPlainTextDocumentLayout(document))
+    return document
+
+
+def column_at(line: str, units: int) -> int:
+    return (
+        units
+        if line.isascii()
+        else len(line.encode("utf-16-le")[: 2 * units].decode("utf-16-le", "ignore"))
+    )
+
+
+def position_of(document: QTextDocument, lines: list[str], place: Place) -> int:
+    head = lines[place.line][: place.column]
+    units = len(head) if head.isascii() else len(head.encode("utf-16-le")) // 2
+    return document.findBlockByNumber(place.line).position() + units
+
+
+def place_of(document: QTextDocument, lines: list[str], position: int) -> Place:
+    block = document.findBlock(position)
+    line = block.blockNumber()
+    return Place(line, column_at(lines[line], position - block.position()))
+
+
+def selecting(document: QTextDocument, anchor: int, position: int) -> QTextCursor:
+    cursor = QTextCursor(document)
+    cursor.setPosition(anchor)
+    cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
+    return cursor
+
+
+def insert(cursor: QTextCursor, text: str) -> None:
+    if not text.startswith(("\ufeff", "\ufffe")):
+        cursor.insertText(text)
+        return
+    # At the head of a string, Qt takes these for a byte order mark.
+    start = cursor.selectionStart()
+    cursor.beginEditBlock()
+    cursor.insertText(" " + text)
+    selecting(cursor.document(), start, start + 1).removeSelectedText()
+    cursor.endEditBlock()

@@ -1,0 +1,76 @@
+"""`nextword --self-test`: the real window does its main job, in a temporary folder."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+import nextword_desktop
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.ui import process
+from nextword_desktop.ui.keyboard import send_character, send_key
+from nextword_desktop.ui.services import Services
+from nextword_desktop.ui.window import Window
+
+_PATIENCE_SECONDS = 30
+
+
+def wait_until(condition: Callable[[], object], seconds: float = _PATIENCE_SECONDS) -> bool:
+    """Run the event loop until `condition` holds."""
+    loop, timer = QEventLoop(), QTimer()
+    deadline = time.monotonic() + seconds
+
+    def look() -> None:
+        if time.monotonic() > deadline or condition():
+            loop.quit()
+
+    timer.timeout.connect(look)
+    timer.start(1)
+    loop.exec()
+    timer.stop()
+    return bool(condition())
+
+
+def self_test(model: Path | None) -> int:
+    last = time.perf_counter()
+
+    def check(step: str, condition: Callable[[], object]) -> None:
+        nonlocal last
+        wait_until(lambda: condition() or window.notices.shown or window.tabs.current.notices.shown)
+        if not condition():
+            notices = [*window.notices.shown.values(), *window.tabs.current.notices.shown.values()]
+            causes = " ".join(notice.message for notice in notices)
+            raise NextwordError(f"The self-test failed at “{step}”. {causes}")
+        print(f"{step:<20}{1000 * (time.perf_counter() - last):6.0f} ms", flush=True)
+        last = time.perf_counter()
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "self-test.txt")
+        path.write_text("Grüße für später.\n", encoding="utf-8", newline="")
+        window = Window(Services(Path(folder, "home")), lambda: nextword_desktop.Predictor(model))
+        try:
+            window.show()
+            check(
+                "window", lambda: window.isVisible() and not window.windowIcon().pixmap(32).isNull()
+            )
+            window.assistant.worker.start()
+            check("first suggestions", lambda: window.assistant.is_current)
+            window.tabs.open(path)
+            tab = window.tabs.current
+            check("open", lambda: tab.editor.buffer.lines == ["Grüße für später.", ""])
+            tab.editor.select(tab.editor.buffer.end())
+            for character in "Thank you very ":
+                send_character(tab.editor, character)
+            first = window.suggestions.buttons[0]
+            check("suggest", lambda: window.assistant.is_current and first.label == "much")
+            send_key(tab.editor, Qt.Key.Key_1, Qt.KeyboardModifier.ControlModifier)
+            check("accept", lambda: tab.editor.buffer.lines[-1] == "Thank you very much ")
+            window.tabs.save(tab)
+            expected = "Grüße für später.\nThank you very much ".encode()
+            check("save", lambda: not tab.is_modified and path.read_bytes() == expected)
+        finally:
+            process.finish(window)
+    print("The self-test passed.")
+    return 0

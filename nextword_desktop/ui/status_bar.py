@@ -1,0 +1,74 @@
+"""The status bar. It is refreshed a moment after a key, never on the way to painting it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QStatusBar, QToolButton
+
+from nextword_desktop.ui.background import single_shot
+from nextword_desktop.ui.controls import flat_button, plain_label
+from nextword_desktop.ui.tab import Tab
+
+NEWLINE_NAMES = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
+_DELAY_MS = 80
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, current_tab: Callable[[], Tab]) -> None:
+        super().__init__()
+        self._tab = current_tab
+        self._saved_keys = 0
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(6, 0, 6, 2)
+        self.position = flat_button("", "Position: go to line")
+        self.words, self.saved, self.language = (
+            plain_label(),
+            plain_label(),
+            plain_label("Loading…"),
+        )
+        self.encoding = flat_button("", "Encoding")
+        self.line_ends = flat_button("", "Line ends")
+        self.addPermanentWidget(self.position)
+        self.addPermanentWidget(self.words, 1)
+        for widget in (self.saved, self.language, self.encoding, self.line_ends):
+            self.addPermanentWidget(widget)
+        for button in (self.encoding, self.line_ends):
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._timer = single_shot(self, _DELAY_MS, self.refresh)
+
+    def watch(self, tab: Tab) -> None:
+        tab.editor.cursorPositionChanged.connect(self._refresh_soon)
+        tab.editor.stepped.connect(self._refresh_soon)
+
+    def add_saved_keys(self, keys: int) -> None:
+        self._saved_keys += keys
+        self._refresh_soon()
+
+    def show_language(self, code: str) -> None:
+        language = QLocale.codeToLanguage(code)
+        known = language != QLocale.Language.AnyLanguage
+        self.language.setText(
+            QLocale.languageToString(language) if known else code or "No suggestions"
+        )
+
+    def refresh(self) -> None:
+        tab = self._tab()
+        buffer, place = tab.editor.buffer, tab.editor.place()
+        ends = NEWLINE_NAMES[buffer.newline]
+        self.words.setText(_counted(buffer.words, "word"))
+        self.saved.setText(f"{_counted(self._saved_keys, 'keystroke')} saved")
+        for button, text in (
+            (self.position, f"Line {place.line + 1:,}, column {place.column + 1:,}"),
+            (self.encoding, str(tab.origin.encoding)),
+            (self.line_ends, f"Mixed ({ends})" if buffer.has_mixed_ends else ends),
+        ):
+            button.setText(text)
+            button.setAccessibleDescription(text)
+
+    def _refresh_soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,230 @@
+"""The main window: the texts, then the three suggestions, then the on-screen keyboard."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
+
+from nextword_desktop.storage.paths import RESOURCES
+from nextword_desktop.storage.settings import Settings, clamped
+from nextword_desktop.ui import dialogs, help
+from nextword_desktop.ui.assistant import Assistant
+from nextword_desktop.ui.dwell import Dwell
+from nextword_desktop.ui.find_bar import FindBar
+from nextword_desktop.ui.keyboard import Keyboard
+from nextword_desktop.ui.line_bar import LineBar
+from nextword_desktop.ui.menus import Menus
+from nextword_desktop.ui.notices import Notices
+from nextword_desktop.ui.services import Services
+from nextword_desktop.ui.status_bar import StatusBar
+from nextword_desktop.ui.suggestion_bar import SuggestionBar
+from nextword_desktop.ui.tab import Tab
+from nextword_desktop.ui.tabs import Tabs
+from nextword_desktop.ui.theme import apply_theme
+from nextword_desktop.ui.worker import Answer
+
+if TYPE_CHECKING:
+    from nextword_desktop import Predictor
+
+_FIRST_SIZE = QSize(980, 760)
+_ZOOM_STEP = 10
+_KEYBOARD_STEP = 40
+
+
+class Window(QMainWindow):
+    def __init__(self, services: Services, load_predictor: "Callable[[], Predictor]") -> None:
+        """Nothing is suggested until `assistant.worker` is started."""
+        apply_theme(services.settings.theme)
+        super().__init__()
+        self.services = services
+        self.notices = Notices()
+        self.tabs = Tabs(services, self.notices)
+        self.find_bar = FindBar(services.courier)
+        self.line_bar = LineBar(lambda: self.tabs.current.editor)
+        self.suggestions = SuggestionBar()
+        self.keyboard = Keyboard(services)
+        self.status = StatusBar(lambda: self.tabs.current)
+        self.assistant = Assistant(self, services, load_predictor)
+        self.dwell = Dwell(self, services, self.suggestions.dwell_pause)
+        self.menus = Menus(self)
+        self._discarded: set[Tab] = set()
+        self._has_left = False
+        self._arrange()
+        self._connect()
+        self.tabs.restore()
+        self._apply_settings(services.settings)
+        for problem in services.start_problems:
+            self.notices.tell(problem, problem)
+
+    def zoom(self, steps: int) -> None:
+        self._nudge("zoom_percent", steps * _ZOOM_STEP)
+
+    def resize_keyboard(self, steps: int) -> None:
+        self._nudge("keyboard_height", steps * _KEYBOARD_STEP)
+
+    def focus_next_control(self) -> None:
+        """Tab types a tab in the text, so another key has to lead out of it."""
+        self.focusNextChild()
+
+    def show_preferences(self) -> None:
+        from nextword_desktop.ui.preferences import Preferences  # Not needed for the first paint.
+
+        dialogs.present(Preferences(self, self.services, self.menus.commands))
+
+    def show_shortcuts(self) -> None:
+        help.show_shortcuts(self, self.services.settings, self.menus.commands)
+
+    def show_about(self) -> None:
+        help.show_about(self)
+
+    def print_text(self) -> None:
+        from nextword_desktop.ui import printing  # Not needed for the first paint.
+
+        printing.print_tab(self.tabs.current, self.services)
+
+    def export_pdf(self) -> None:
+        from nextword_desktop.ui import printing
+
+        printing.export_pdf(self.tabs.current, self.services)
+
+    def leave(self, *, keep_unsaved: bool) -> None:
+        """Wind up without asking anything. Unsaved texts that are kept come back next time."""
+        if not self._has_left:
+            self._has_left = True
+            self.services.change_session(geometry=bytes(self.saveGeometry().data()).hex())
+            self.services.unfinished += [tab.files for tab in self.tabs.all() if tab.is_saving]
+            self.tabs.leave(keep_unsaved=keep_unsaved)
+            self.assistant.worker.stop()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        unsettled = [tab for tab in self.tabs.all() if tab.is_modified or tab.is_saving]
+        # Discarding takes effect only when the last question has been answered.
+        tab = next((tab for tab in unsettled if tab not in self._discarded), None)
+        if tab is None or self._has_left:
+            self.leave(keep_unsaved=False)
+            return
+        event.ignore()
+        discarded, self._discarded = self._discarded, set()
+        saved = partial(self._go_on_closing, discarded)
+        self.tabs.settle(tab, saved, partial(self._go_on_closing, discarded | {tab}))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in _files(event.mimeData()):
+            self.tabs.open(path)
+        # Never a move, after which the file manager would delete the file.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def _go_on_closing(self, discarded: set[Tab]) -> None:
+        self._discarded = discarded
+        self.close()
+
+    def _arrange(self) -> None:
+        upper = QWidget()
+        column = QVBoxLayout(upper)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for widget in (self.notices, self.tabs, self.find_bar, self.line_bar, self.suggestions):
+            column.addWidget(widget, widget is self.tabs)
+        self._splitter = QSplitter(
+            Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6
+        )
+        self._splitter.addWidget(upper)
+        self._splitter.addWidget(self.keyboard)
+        self._splitter.setStretchFactor(0, 1)
+        self._splitter.handle(1).setAccessibleName("Keyboard height")
+        self.setCentralWidget(self._splitter)
+        self.setStatusBar(self.status)
+        self.menuBar().setAccessibleName("Menus")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "nextword.svg")))
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+        self.restoreGeometry(QByteArray.fromHex(self.services.session.geometry.encode()))
+
+    def _connect(self) -> None:
+        self.tabs.added.connect(self._on_tab_added)
+        self.tabs.removed.connect(lambda tab: self.assistant.forget(tab.editor))
+        self.tabs.current_changed.connect(self._on_current_changed)
+        self.suggestions.chosen.connect(self.assistant.accept)
+        self.assistant.suggested.connect(self._on_answer)
+        self.assistant.saved_keys.connect(self.status.add_saved_keys)
+        self.assistant.became_ready.connect(self.status.show_language)
+        self.assistant.became_unavailable.connect(self._on_no_model)
+        self.status.position.clicked.connect(self.line_bar.summon)
+        self._splitter.splitterMoved.connect(self._on_keyboard_dragged)
+        self.services.settings_changed.connect(self._apply_settings)
+        self.services.trouble.connect(self.notices.tell)
+        hints = QApplication.styleHints()
+        hints.colorSchemeChanged.connect(self._follow_system_theme)
+        hints.accessibility().contrastPreferenceChanged.connect(self._follow_system_theme)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._on_focus_changed)
+
+    def _on_tab_added(self, tab: Tab) -> None:
+        self.assistant.watch(tab.editor)
+        self.find_bar.watch(tab.editor)
+        self.status.watch(tab)
+        tab.editor.zoom_requested.connect(self.zoom)
+        tab.editor.menu_requested.connect(self.menus.context_menu.popup)
+        tab.editor.escaped.connect(self.line_bar.dismiss)
+
+    def _on_current_changed(self) -> None:
+        tab = self.tabs.current
+        self.assistant.follow(tab.editor)
+        self.find_bar.follow(tab.editor)
+        self.status.refresh()
+        self.setWindowTitle(f"{tab.name.replace('[*]', '[*][*]')}[*] — Nextword")
+        self.setWindowModified(tab.is_modified)
+
+    def _on_answer(self, answer: Answer) -> None:
+        self.suggestions.show_words(answer.words)
+        if self.focusWidget() is self.tabs.current.editor:
+            self.keyboard.expect(answer.letters, capital=answer.wants_capital)
+
+    def _on_focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if self._has_left or not new or new.window() is not self:
+            return
+        if new is self.tabs.current.editor:
+            self.assistant.follow(self.tabs.current.editor)
+            self.tabs.current.check_disk()
+        else:
+            self.keyboard.expect("", capital=False)
+
+    def _on_no_model(self, message: str) -> None:
+        self.suggestions.show_words([])
+        self.status.show_language("")
+        self.notices.tell("model", f"{message} You can write and save without suggestions.")
+
+    def _on_keyboard_dragged(self) -> None:
+        self._nudge(
+            "keyboard_height", self.keyboard.height() - self.services.settings.keyboard_height
+        )
+
+    def _follow_system_theme(self) -> None:
+        apply_theme(self.services.settings.theme)
+
+    def _nudge(self, name: str, by: int) -> None:
+        value = clamped(name, getattr(self.services.settings, name) + by)
+        self.services.change_settings(**{name: value})
+
+    def _apply_settings(self, settings: Settings) -> None:
+        apply_theme(settings.theme)
+        self.suggestions.apply_settings(settings)
+        self.keyboard.setVisible(settings.show_keyboard)
+        total = self._splitter.height() if self.isVisible() else self.height()
+        rest = total - self._splitter.handleWidth() - settings.keyboard_height
+        self._splitter.setSizes([max(rest, 1), settings.keyboard_height])
+
+
+def _files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -1,0 +1,35 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from nextword_desktop import Predictor
+from tests.ui.user import User
+
+
+@pytest.fixture
+def start(qtbot, tmp_path, tiny_model):
+    """Starts a window, as often as a test likes, on one set of user files."""
+    users = []
+
+    def start(load=lambda: Predictor(tiny_model), **settings):
+        users.append(User(qtbot, tmp_path / "home", load, settings))
+        return users[-1]
+
+    yield start
+    for user in users:
+        user.end()
+        user.window.deleteLater()
+    QApplication.clipboard().clear()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def user(start):
+    return start()
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "letter.txt"
+    path.write_bytes(b"one\ntwo\n")
+    return path
