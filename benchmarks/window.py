@@ -52,6 +52,7 @@ def prose(size: int, seed: int) -> str:
     model = Predictor().model
     first = model.vocabulary.first_word
     chances = model.unigram[first:].astype(float)
+    chances[model.vocabulary.prefix_range("z")[1] - first :] = 0  # Other scripts need other fonts.
     drawn = np.random.default_rng(seed).choice(len(chances), size // 5, p=chances / chances.sum())
     forms = [model.vocabulary.form(first + word) for word in range(len(chances))]
     words = [forms[word] for word in drawn.tolist()]

@@ -12,6 +12,8 @@ from nextword_desktop.text.slips import CommonWords
 from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
 
 ID_BITS = 22
+EXTRA_WORD_RARITY = 1e-6
+"""The probability that a word is taken to have if the model does not know it."""
 # How common the word next to a slip has to be. Names resemble one another more than words do.
 _COMMON_WORD = 2e-6
 _COMMON_NAME = 2e-5
@@ -25,12 +27,12 @@ class Lexicon:
     def __init__(self, model: NgramModel) -> None:
         self.vocabulary = model.vocabulary
         self.known = len(self.vocabulary)
-        self._unigram = model.unigram
+        self.unigram = model.unigram
         self._forms: list[str] = []
         self._model_ids: list[int] = []
         self._extra_ids: dict[str, dict[str, int]] = {}  # By spelling, then by form.
         self._by_key: list[tuple[str, int]] = []
-        self.id_of = lru_cache(maxsize=10_000)(self._id_of)
+        self.id_of = lru_cache(maxsize=4000)(self._id_of)
         self.is_likely_slip = lru_cache(maxsize=5000)(self._is_likely_slip)
 
     def __len__(self) -> int:
@@ -89,7 +91,7 @@ class Lexicon:
         if not form.islower():
             return self._common.has_neighbour(key, edits=1, least_frequency=_COMMON_NAME)
         first, last = self.vocabulary.prefix_range(key)
-        unfinished = self._unigram[first:last].max(initial=0) >= _COMMON_WORD
+        unfinished = self.unigram[first:last].max(initial=0) >= _COMMON_WORD
         run_together = any(
             min(self._frequency(key[:cut]), self._frequency(key[cut:])) >= _VERY_COMMON
             for cut in range(2, len(key) - 1)
@@ -103,12 +105,12 @@ class Lexicon:
 
     def _frequency(self, word: str) -> float:
         found = self.vocabulary.find(word)
-        return 0.0 if found == UNKNOWN_ID else self._unigram.item(found)
+        return 0.0 if found == UNKNOWN_ID else self.unigram.item(found)
 
     @cached_property
     def _common(self) -> CommonWords:
-        words = np.flatnonzero(self._unigram >= _COMMON_WORD)
+        words = np.flatnonzero(self.unigram >= _COMMON_WORD)
         words = words[words >= self.vocabulary.first_word]
-        words = words[np.argsort(-self._unigram[words])]
+        words = words[np.argsort(-self.unigram[words])]
         keys = [self.vocabulary.key(word) for word in words.tolist()]
-        return CommonWords(keys, self._unigram[words].tolist())
+        return CommonWords(keys, self.unigram[words].tolist())

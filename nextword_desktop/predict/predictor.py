@@ -15,6 +15,7 @@ from nextword_desktop.predict.document import Document
 from nextword_desktop.predict.lexicon import Lexicon
 from nextword_desktop.predict.matching import Initial, Matcher
 from nextword_desktop.predict.profanity import ProfanityFilter
+from nextword_desktop.predict.reader import Reader
 from nextword_desktop.storage import paths
 from nextword_desktop.text import case, folding
 from nextword_desktop.text.cursor import Spot, chunk_before, last_chunks, locate
@@ -62,6 +63,7 @@ class Predictor:
         self.model = NgramModel(paths.shipped_model(language) if model is None else Path(model))
         self.set_filter(filter_profanity, allowed_words)
         self._lexicon = Lexicon(self.model)
+        self._reader = Reader(self.model.tokenizer, self._lexicon)
         self._matcher = Matcher(self._lexicon)
         self._situation: _Situation | None = None
         self.document = self.new_document()
@@ -72,7 +74,7 @@ class Predictor:
 
     def new_document(self) -> Document:
         """For an editor with several texts, which sets `document` to the one being typed in."""
-        return Document(self.model, self._lexicon)
+        return Document(self._lexicon, self._reader)
 
     def predict(self, before: str, after: str = "", *, count: int = SLOTS) -> list[str]:
         """The best words to put at the cursor, given the text on either side of it."""
@@ -145,9 +147,7 @@ class Predictor:
         found: list[Suggestion] = []
         finished: list[Suggestion] = []
         for word, form, score in matches.best_first():
-            if not self.document.may_offer(word) or (
-                self._profanity and self._profanity.blocks(form)
-            ):
+            if not self._may_offer(word, form):
                 continue
             written = case.written(form, typed, sentence_start=situation.sentence_start)
             if situation.shouting and typed == typed.upper():
@@ -159,6 +159,13 @@ class Predictor:
                 break
         found.sort(key=lambda suggestion: -suggestion.probability)
         return {folding.spelling(each.word): each for each in found + finished}
+
+    def _may_offer(self, word: int, form: str) -> bool:
+        if self._profanity and self._profanity.blocks(form):
+            return False
+        if word < self._lexicon.known or not self._lexicon.is_likely_slip(word):
+            return True
+        return self.document.uses(self._lexicon.twins(word, form)) > 1
 
     def _fill(
         self, found: dict[str, Suggestion], situation: _Situation, typed: str, count: int

@@ -5,6 +5,7 @@ import regex
 _CORE = regex.compile(r"^[\"'“‘„«(\[{<*_`#>~]*(.*?)[\"'”’»)\]}>*_`~.,;:!?…]*$", regex.DOTALL)
 _INNER_SYMBOL = regex.compile(r"[!?$%^*_=+#@~|\\<>{}&;]")
 _LETTER_AND_DIGIT = regex.compile(r"\p{L}.*\d|\d.*\p{L}")
+_LETTERS = regex.compile(r"\p{L}+")
 _HUMP = regex.compile(r"\p{Lu}*\p{Ll}+|\p{Lu}+")
 _NO_VOWELS = regex.compile(r"(?i)[b-df-hj-np-tv-xz]{7}")
 _CUE = regex.compile(
@@ -19,12 +20,14 @@ def looks_secret(chunk: str) -> bool:
     """Letters mixed with digits or symbols, or in random case, as words never are."""
     if len(chunk) > _LONGEST_PLAIN:
         return True
+    if chunk.isalpha() and chunk[1:].islower():
+        return bool(_NO_VOWELS.search(chunk)) and chunk.isascii()
     core = _CORE.sub(r"\1", chunk)
     if _INNER_SYMBOL.search(core) or _LETTER_AND_DIGIT.search(core):
         return True
     if _CUE.match(core) and ":" in core:
         return True
-    for run in regex.findall(r"\p{L}+", core):
+    for run in _LETTERS.findall(core):
         # "McDonald" and "QPlainTextEdit" have long humps; "xKqPzLmW" has not.
         humps = len(_HUMP.findall(run))
         if humps > 2 and len(run) < 3.2 * humps:

@@ -63,6 +63,7 @@ class Assistant(QObject):
         editor.replaced.connect(partial(self._on_replace, editor))
         editor.cursorPositionChanged.connect(self._timer.start)
         editor.selectionChanged.connect(self._timer.start)
+        editor.key_pressed.connect(self._make_way)
         editor.accept_requested.connect(self.accept)
 
     def forget(self, editor: Editor) -> None:
@@ -112,6 +113,10 @@ class Assistant(QObject):
 
     def _configure(self, settings: Settings) -> None:
         self.worker.configure(settings)
+        self._timer.start()
+
+    def _make_way(self) -> None:
+        self.worker.make_way()
         self._timer.start()
 
     def _on_edit(self, text: int, edited: Edited) -> None:

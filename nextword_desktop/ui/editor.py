@@ -34,6 +34,7 @@ class Editor(TextArea):
     zoom_requested = Signal(int)
     menu_requested = Signal(object)
     escaped = Signal()
+    key_pressed = Signal()
 
     def __init__(self, settings: Settings) -> None:
         self._accept_keys = AcceptKeys(settings.accept_keys)
@@ -87,14 +88,12 @@ class Editor(TextArea):
             self.keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        # On some layouts an accept key is also a menu's shortcut: Ctrl+1 is Ctrl++ in Czech.
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == _SHORTCUT_OVERRIDE
-            and self._accept_keys.slot_for(event) is not None
-        ):
-            event.accept()
-            return True
+        if isinstance(event, QKeyEvent) and event.type() == _SHORTCUT_OVERRIDE:
+            self.key_pressed.emit()
+            # On some layouts an accept key is also a menu's shortcut: Ctrl+1 is Ctrl++ in Czech.
+            if self._accept_keys.slot_for(event) is not None:
+                event.accept()
+                return True
         if isinstance(event, QWheelEvent | QMouseEvent) and self._acts_in_margin(event):
             return True
         return super().event(event)

@@ -1,5 +1,6 @@
 """Setting up the process for a window, and ending it without losing anything."""
 
+import gc
 import os
 import signal
 import sys
@@ -19,8 +20,10 @@ _LONGEST_WAIT_SECONDS = 60
 def make_application() -> QApplication:
     sys.excepthook = report_without_text
     threading.excepthook = lambda hook: report_without_text(hook.exc_type, None, hook.exc_traceback)
-    # A key then waits half a millisecond for a busy thread, and not five.
-    sys.setswitchinterval(0.0005)
+    # A key then waits a fifth of a millisecond for a busy thread, and not five.
+    sys.setswitchinterval(0.0002)
+    # A full collection walks every line of every text, while all threads wait.
+    gc.set_threshold(2000, 10, 1000)
     # Nothing here is worth numpy's pool of threads, which spin when they start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     application = QApplication(sys.argv[:1])

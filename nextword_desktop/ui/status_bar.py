@@ -1,4 +1,4 @@
-"""The status bar. It is refreshed a moment after a key, never on the way to painting it."""
+"""The status bar. It is refreshed after a key has been painted, and not on the way there."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,6 @@ from nextword_desktop.ui.controls import flat_button, plain_label
 from nextword_desktop.ui.tab import Tab
 
 NEWLINE_NAMES = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
-_DELAY_MS = 80
 
 
 class StatusBar(QStatusBar):
@@ -34,15 +33,15 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         for button in (self.encoding, self.line_ends):
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._timer = single_shot(self, _DELAY_MS, self.refresh)
+        self._timer = single_shot(self, 0, self.refresh)
 
     def watch(self, tab: Tab) -> None:
-        tab.editor.cursorPositionChanged.connect(self._refresh_soon)
-        tab.editor.stepped.connect(self._refresh_soon)
+        tab.editor.cursorPositionChanged.connect(self._timer.start)
+        tab.editor.stepped.connect(self._timer.start)
 
     def add_saved_keys(self, keys: int) -> None:
         self._saved_keys += keys
-        self._refresh_soon()
+        self._timer.start()
 
     def show_language(self, code: str) -> None:
         language = QLocale.codeToLanguage(code)
@@ -64,10 +63,6 @@ class StatusBar(QStatusBar):
         ):
             button.setText(text)
             button.setAccessibleDescription(text)
-
-    def _refresh_soon(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
 
 
 def _counted(count: int, noun: str) -> str:

@@ -165,6 +165,7 @@ class Tabs(QTabWidget):
         tab.close_for_good()
         self.removed.emit(tab)
         self.removeTab(self.indexOf(tab))
+        tab.editor.let_go()
         tab.deleteLater()
         self._on_switch()
 

@@ -51,6 +51,11 @@ class TextArea(QPlainTextEdit):
             old.deleteLater()
         self.replaced.emit()
 
+    def let_go(self) -> None:
+        """Free the text of a closed tab now, and not at the next full garbage collection."""
+        self.blockSignals(True)
+        self.show_text(qt_text.new_document(), Buffer([""], []))
+
     def place(self) -> Place:
         return self.place_of(self.textCursor().position())
 

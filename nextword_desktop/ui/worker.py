@@ -20,8 +20,6 @@ _SLOTS = 3
 _CANDIDATES = 16
 _LIKELY_LETTERS = 3
 _LEAST_LETTER_CHANCE = 0.02
-# Reading this many characters takes under a millisecond, which is all that a key may have to wait.
-_PIECE = 1500
 # A change smaller than this counts at once; a larger one is read between requests.
 _AT_ONCE = 20_000
 
@@ -91,6 +89,9 @@ class Worker:
     def change_text(self, text: int, old_lines: list[str], new_lines: list[str]) -> None:
         """The change is read when the next request comes, so that the key is painted first."""
         self._post(partial(self._change, text, old_lines, new_lines))
+
+    def make_way(self) -> None:
+        """Leave the interpreter to the GUI thread until the next request."""
         self._paused = True
 
     def forget_text(self, text: int) -> None:
@@ -152,12 +153,12 @@ class Worker:
 
     def _change(self, text: int, old_lines: list[str], new_lines: list[str]) -> None:
         document = self._document(text)
-        for count, lines in ((document.remove, old_lines), (document.add, new_lines)):
+        for count, by, lines in ((document.remove, -1, old_lines), (document.add, 1, new_lines)):
             if len(lines) <= 2 or (len(lines) < _AT_ONCE and sum(map(len, lines)) < _AT_ONCE):
                 for line in lines:
                     count(line)
             else:
-                self._backlog.append((text, _in_pieces(document, count, lines)))
+                self._backlog.append((text, document.count_in_steps(lines, by)))
 
     def _answer(self, request: Request) -> Answer:
         predictor = self._predictor
@@ -175,19 +176,6 @@ class Worker:
         for line in request.lines:
             document.add(line)
         return answer
-
-
-def _in_pieces(
-    document: "Document", count: Callable[[str], None], lines: list[str]
-) -> Iterator[bool]:
-    first = size = 0
-    for last, line in enumerate(lines, 1):
-        size += len(line) + 1
-        if size >= _PIECE or last == len(lines):
-            count("\n".join(lines[first:last]))
-            document.catch_up()
-            first, size = last, 0
-            yield True
 
 
 def _choose(ranked: "list[Suggestion]", passed_over: frozenset[str]) -> list[str]:
