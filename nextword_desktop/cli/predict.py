@@ -24,7 +24,13 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         "--jsonl", action="store_true", help='answer each line {"text": ...} of stdin with a line'
     )
     parser.add_argument("--top", type=int, metavar="N", help="list N words with probabilities")
-    parser.add_argument("--language", default="en", metavar="L", help="a shipped model (en)")
+    parser.add_argument(
+        "--language", default="en", metavar="L", help="en, de, fi or ru; several as en,de"
+    )
+    parser.add_argument(
+        "--learn", action="store_true", help='learn from {"learn": ...} lines, in memory'
+    )
+    parser.add_argument("--no-repair", action="store_true", help="offer no repairs of typos")
     parser.add_argument("--model", type=Path, metavar="FILE", help="a model of your own")
     parser.add_argument("--no-filter", action="store_true", help="offer slurs and swearing too")
     parser.add_argument(
@@ -41,9 +47,10 @@ def run(options: argparse.Namespace) -> None:
         language=options.language,
         filter_profanity=not options.no_filter,
         allowed_words=options.allow,
+        repair=not options.no_repair,
     )
     if options.jsonl:
-        _serve(predictor, options.top)
+        _serve(predictor, options)
         return
     text = options.text
     if text is None:
@@ -57,20 +64,21 @@ def run(options: argparse.Namespace) -> None:
             print(f"{word}\t{probability:.6g}")
 
 
-def _serve(predictor: "Predictor", top: int | None) -> None:
+def _serve(predictor: "Predictor", options: argparse.Namespace) -> None:
     output = sys.stdout.buffer
     for number, line in enumerate(sys.stdin.buffer, 1):
         if line.isspace():
             continue
         try:
-            reply = _answer(predictor, line, top)
+            reply = _answer(predictor, line, options)
         except NextwordError as error:
             reply = {"error": f"Line {number}: {error}"}
         output.write(json.dumps(reply).encode() + b"\n")
         output.flush()
 
 
-def _answer(predictor: "Predictor", line: bytes, top: int | None) -> dict[str, Any]:
+def _answer(predictor: "Predictor", line: bytes, options: argparse.Namespace) -> dict[str, Any]:
+    top = options.top
     try:
         request = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -84,6 +92,8 @@ def _answer(predictor: "Predictor", line: bytes, top: int | None) -> dict[str, A
                 "suggestions": [each.word for each in ranked],
                 "probabilities": [each.probability for each in ranked],
             }
-        case {"learn": str()}:
+        case {"learn": str(text)}:
+            if options.learn:
+                predictor.learn(text)
             return {}
     raise NextwordError('A request is an object with a string under "text" or "learn".')

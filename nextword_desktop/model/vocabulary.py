@@ -32,6 +32,9 @@ class _Strings:
         block = "".join(string + "\n" for string in strings).encode()
         return np.frombuffer(zlib.compress(block), np.uint8)
 
+    def text(self) -> str:
+        return self._block[1:].decode()
+
     def __len__(self) -> int:
         return len(self._ends) - 1
 
@@ -80,6 +83,10 @@ class Vocabulary:
 
     def key(self, index: int) -> str:
         return self._keys[index].decode()
+
+    def all_keys(self) -> str:
+        """One line for each token."""
+        return self._keys.text()
 
     def forms_with_key(self, key: str) -> dict[str, int]:
         """The forms and their ids, commonest first."""

@@ -6,7 +6,8 @@ from enum import Enum, auto
 import numpy as np
 
 from nextword_desktop.model.ngrams import Vector
-from nextword_desktop.predict.lexicon import Lexicon
+from nextword_desktop.predict.lexicon import Ids, Lexicon
+from nextword_desktop.predict.usage import total
 from nextword_desktop.text import folding
 
 # P(what was typed | the word), relative to typing it exactly.
@@ -14,6 +15,7 @@ _CAPITAL_LEFT_OUT = 0.2
 _CAPITAL_ADDED = 0.05
 _MARK_LEFT_OUT = 0.1
 _FEW = 24
+_NO_IDS: Ids = np.empty(0, np.int64)
 
 
 class Initial(Enum):
@@ -32,86 +34,74 @@ _CASE_WEIGHTS = {
 }
 
 
-class Matcher:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._vocabulary = lexicon.vocabulary
-        self._case_weights = {
-            initial: weights.take(self._vocabulary.capitals, mode="clip")
-            for initial, weights in _CASE_WEIGHTS.items()
-        }
-
-    def matches(self, scores: Vector, prefix: str, initial: Initial) -> "Matches":
-        key = folding.key(prefix)
-        if not key:
-            first = self._vocabulary.first_word
-            return Matches(self._lexicon, scores[first:].copy(), first, len(scores), [])
-
-        first, last = self._vocabulary.prefix_range(key)
-        extras = [
-            word
-            for word in self._lexicon.extras_with_prefix(key)
-            if word < len(scores) and scores[word]
-        ]
-        fitting = scores[first:last] * self._case_weights[initial][first:last]
-        marks = self._vocabulary.marks[first:last]
-        if extras:
-            forms = [self._lexicon.form(word) for word in extras]
-            weights = _CASE_WEIGHTS[initial].take([form[0].isupper() for form in forms])
-            fitting = np.concatenate([fitting, scores.take(extras) * weights])
-            marks = np.concatenate([marks, np.fromiter(map(folding.marks, forms), np.uint32)])
-
-        typed_marks = folding.marks(prefix)
-        typed_letters = (1 << min(len(key), folding.MARKED_LETTERS)) - 1
-        fitting[(marks & (typed_letters & ~typed_marks)).astype(bool).nonzero()] *= _MARK_LEFT_OUT
-        if typed_marks:
-            fitting[(marks & typed_marks) != typed_marks] = 0
-        return Matches(self._lexicon, fitting, first, last, extras)
-
-
 class Matches:
-    """The scores of the ids from `first` up to `last`, followed by those of `extras`."""
+    """The scores of a range of ids, followed by those of some more."""
 
-    def __init__(
-        self, lexicon: Lexicon, scores: Vector, first: int, last: int, extras: list[int]
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, scores: Vector, ranged: range, listed: Ids) -> None:
         self._lexicon = lexicon
         self._scores = scores
-        self._first = first
-        self._last = last
-        self._extras = extras
-
-    def total(self) -> float:
-        return float(np.einsum("i->", self._scores))
+        self._ranged = ranged
+        self._listed = listed
+        self.total = total(scores)
 
     def best_first(self) -> Iterator[tuple[int, str, float]]:
         """Each spelling once: its likeliest id and form, and the score of all its forms.
 
         This uses the scores up.
         """
-        ranged = self._last - self._first
-        for index in self._indices_best_first():
-            if self._scores[index] <= 0:
-                continue
-            word = self._first + index if index < ranged else self._extras[index - ranged]
+        scores, ranged, listed = self._scores, self._ranged, self._listed
+        for place in self._places_best_first():
+            score, scores[place] = scores.item(place), 0
+            word = ranged[place] if place < len(ranged) else listed.item(place - len(ranged))
             form = self._lexicon.form(word)
-            score = 0.0
             for twin in self._lexicon.twins(word, form):
-                if self._first <= twin < self._last:
-                    place = twin - self._first
-                elif twin in self._extras:
-                    place = ranged + self._extras.index(twin)
-                else:
-                    continue
-                score += self._scores.item(place)
-                self._scores[place] = 0
+                if twin != word and (other := self._place_of(twin)) is not None:
+                    score, scores[other] = score + scores.item(other), 0
             yield word, form, score
 
-    def _indices_best_first(self) -> Iterator[int]:
+    def _place_of(self, word: int) -> int | None:
+        if word in self._ranged:
+            return word - self._ranged.start
+        places = (self._listed == word).nonzero()[0]
+        return len(self._ranged) + places.item(0) if len(places) else None
+
+    def _places_best_first(self) -> Iterator[int]:
+        scores = self._scores
         # A few passes for the maximum beat any sort, and three words are the usual order.
-        for _ in range(min(_FEW, len(self._scores))):
-            index = int(self._scores.argmax())
-            if not self._scores[index] > 0:
+        for _ in range(min(_FEW, len(scores))):
+            place = int(scores.argmax())
+            if not scores.item(place) > 0:
                 return
-            yield index
-        yield from np.argsort(-self._scores)[: np.count_nonzero(self._scores)].tolist()
+            yield place
+        yield from filter(scores.item, np.argsort(-scores)[: np.count_nonzero(scores)].tolist())
+
+
+def completions(lexicon: Lexicon, scores: Vector, prefix: str, initial: Initial) -> Matches:
+    key = folding.key(prefix)
+    if not key:
+        first = lexicon.vocabulary.first_word
+        return Matches(lexicon, scores[first:].copy(), range(first, len(scores)), _NO_IDS)
+
+    first, last = lexicon.vocabulary.prefix_range(key)
+    fitting, capitals, marks = (
+        scores[first:last],
+        lexicon.capitals[first:last],
+        lexicon.marks[first:last],
+    )
+    extras = lexicon.extras_with_prefix(key)
+    if extras is not None:
+        fitting = np.concatenate([fitting, scores.take(extras)])
+        capitals = np.concatenate([capitals, lexicon.capitals.take(extras)])
+        marks = np.concatenate([marks, lexicon.marks.take(extras)])
+    fitting = fitting * _CASE_WEIGHTS[initial].take(capitals, mode="clip")
+    typed_marks = folding.marks(prefix)
+    typed_letters = (1 << min(len(key), folding.MARKED_LETTERS)) - 1
+    fitting[(marks & (typed_letters & ~typed_marks)).astype(bool).nonzero()] *= _MARK_LEFT_OUT
+    if typed_marks:
+        fitting[(marks & typed_marks) != typed_marks] = 0
+    return Matches(lexicon, fitting, range(first, last), _NO_IDS if extras is None else extras)
+
+
+def listed(lexicon: Lexicon, words: Ids, scores: Vector, initial: Initial) -> Matches:
+    cases = _CASE_WEIGHTS[initial].take(lexicon.capitals.take(words), mode="clip")
+    return Matches(lexicon, scores * cases, range(0), words)

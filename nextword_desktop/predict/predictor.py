@@ -1,46 +1,29 @@
 """The predictor that the window, the command line and the library share."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.model.ngrams import NgramModel, Vector
-from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.document import Document
-from nextword_desktop.predict.lexicon import Lexicon
-from nextword_desktop.predict.matching import Initial, Matcher
+from nextword_desktop.predict.language import Language, shares
+from nextword_desktop.predict.lessons import Teacher
+from nextword_desktop.predict.personal import Personal
 from nextword_desktop.predict.profanity import ProfanityFilter
-from nextword_desktop.predict.reader import Reader
+from nextword_desktop.predict.ranking import SLOTS, Outlook, Ranking, Situation, Suggestion
+from nextword_desktop.predict.usage import total
 from nextword_desktop.storage import paths
+from nextword_desktop.storage.lesson import Lesson
 from nextword_desktop.text import case, folding
 from nextword_desktop.text.cursor import Spot, chunk_before, last_chunks, locate
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word, starts_sentence
 
-SLOTS = 3
 LONGEST_TEXT = 20_000_000
-
-
-class Suggestion(NamedTuple):
-    word: str
-    probability: float
-    """Among the words that fit what was typed; 0 for a word that only fills an empty slot."""
-
-
-@dataclass(frozen=True)
-class _Situation:
-    """Everything that stays the same while one word is typed."""
-
-    place: tuple[Document, str, str]
-    """The document, and its text before and after the word."""
-    scores: Vector
-    sentence_start: bool
-    case_hidden: bool
-    shouting: bool
+_RARE = 2e-5
+# How far back the language being written is judged, and how long a word with its space can be.
+_RECENT_CHARACTERS = 120
+_RECENT_WORDS = 6
 
 
 class Predictor:
@@ -50,31 +33,36 @@ class Predictor:
         self,
         model: str | os.PathLike[str] | None = None,
         *,
-        language: str = "en",
+        language: str | Sequence[str] = "en",
         filter_profanity: bool = True,
         allowed_words: Iterable[str] = (),
+        repair: bool = True,
     ) -> None:
-        """Open the file `model`, or else the shipped model of `language`."""
-        if model is None and language not in paths.shipped_languages():
-            shipped = ", ".join(paths.shipped_languages())
-            raise NextwordError(
-                f"There is no model for {language!r}. The languages are: {shipped}."
-            )
-        self.model = NgramModel(paths.shipped_model(language) if model is None else Path(model))
-        self.set_filter(filter_profanity, allowed_words)
-        self._lexicon = Lexicon(self.model)
-        self._reader = Reader(self.model.tokenizer, self._lexicon)
-        self._matcher = Matcher(self._lexicon)
-        self._situation: _Situation | None = None
+        """Open the file `model`, or else the shipped models of one or more languages."""
+        files = _shipped_models(language) if model is None else [Path(model)]
+        self.languages = [Language(file) for file in files]
+        self.repair = repair
+        """Whether to offer the words that a typo may have been meant for."""
+        self.snippets: Mapping[str, str] = {}
+        """Expansions, by abbreviations in small letters."""
         self.document = self.new_document()
         """Editors add the lines here that they do not pass as `before` and `after`."""
+        self.set_filter(filter_profanity, allowed_words)
+        self._place: tuple[Document, str, str] | None = None
+        self._situation: Situation | None = None
+        self._tokenizer = self.languages[0].model.tokenizer
+        self.leading = self.languages[0]
+        """The language that the last text seemed to end in."""
 
-    def set_filter(self, filter_profanity: bool, allowed_words: Iterable[str] = ()) -> None:
+    def set_filter(
+        self, filter_profanity: bool, allowed_words: Iterable[str] = (), never: Iterable[str] = ()
+    ) -> None:
         self._profanity = ProfanityFilter(allowed_words) if filter_profanity else None
+        self._never = frozenset(map(folding.spelling, never))
 
     def new_document(self) -> Document:
         """For an editor with several texts, which sets `document` to the one being typed in."""
-        return Document(self._lexicon, self._reader)
+        return Document((language.lexicon, language.reader) for language in self.languages)
 
     def predict(self, before: str, after: str = "", *, count: int = SLOTS) -> list[str]:
         """The best words to put at the cursor, given the text on either side of it."""
@@ -82,102 +70,145 @@ class Predictor:
 
     def rank(self, before: str, after: str = "", *, count: int = SLOTS) -> list[Suggestion]:
         """As `predict`, with probabilities."""
-        if len(before) + len(after) > LONGEST_TEXT:
-            raise NextwordError(f"The text is longer than {LONGEST_TEXT:,} characters.")
+        _check_length(len(before) + len(after))
         spot = locate(before, after)
+        typed = spot.prefix
         situation = self._situation_at(before, after, spot)
-        found = self._completions(situation, spot.prefix, spot.prefix, count)
-        if len(found) < count and spot.prefix:
-            self._fill(found, situation, spot.prefix, count)
-        return list(found.values())[:count]
+        ranking = Ranking(situation, typed, count, self._blocks)
+        ranking.add_completions(typed)
+        if self.repair:
+            ranking.add_repairs()
+        found = ranking.suggestions()
+        if len(found) < count and typed:
+            self._fill(found, situation, before, typed, count)
+        suggestions = list(found.values())
+        if self.snippets and (expansion := self.snippets.get(folding.spelling(typed))):
+            others = (each for each in suggestions if each.word != expansion)
+            suggestions = [Suggestion(expansion, 1.0), *others]
+        return suggestions[:count]
+
+    def learn(self, text: str) -> None:
+        """Learn the words and phrases of `text`, in memory, as if the user had just typed it."""
+        _check_length(len(text))
+        for _ in self.absorb(self._teacher.lesson(text, typed=True)):
+            pass
+
+    def absorb(self, lesson: Lesson) -> Iterator[bool]:
+        """Take in a lesson step by step. Predictions can be asked for in between."""
+        for language in self.languages:
+            language.personal = language.personal or Personal(language.lexicon)
+            for step in language.personal.absorb(lesson):
+                self._situation = None
+                yield step
+
+    def forget_learned(self) -> None:
+        self._situation = None
+        for language in self.languages:
+            language.personal = None
 
     def wants_capital(self, before: str) -> bool:
         """Whether a letter typed next would begin a sentence."""
         begins_word = not chunk_before(before).strip("\"'“„‘«([")
-        return begins_word and starts_sentence(self.model.tokenizer.context(last_chunks(before)))
+        tokenizer = self.leading.model.tokenizer
+        return begins_word and starts_sentence(tokenizer.context(last_chunks(before)))
 
     def is_one_word(self, before: str, after: str) -> bool:
         """Whether the letters around the cursor are one word, or two that touch."""
         prefix, tail, _ = locate(before, after)
-        find = self.model.vocabulary.find
-        if not tail or find(folding.normalise(prefix + tail)) != UNKNOWN_ID:
-            return bool(tail)
-        return len(tail) < 2 or self._lexicon.is_rare(folding.normalise(tail))
 
-    def _situation_at(self, before: str, after: str, spot: Spot) -> _Situation:
+        def frequency(word: str) -> float:
+            return max(language.frequency(folding.normalise(word)) for language in self.languages)
+
+        return bool(tail) and (
+            len(tail) < 2 or frequency(prefix + tail) > 0 or frequency(tail) < _RARE
+        )
+
+    @cached_property
+    def _teacher(self) -> Teacher:
+        return Teacher(language.code for language in self.languages)
+
+    def _blocks(self, form: str) -> bool:
+        if self._never and form.lower() in self._never:
+            return True
+        return self._profanity is not None and self._profanity.blocks(form)
+
+    def _situation_at(self, before: str, after: str, spot: Spot) -> Situation:
         head = before[: len(before) - len(spot.prefix)] + after[: spot.overhang]
         rest = after[len(spot.tail) + spot.overhang :]
-        situation = self._situation
-        moved = situation is None or situation.place != (self.document, head, rest)
-        if moved:
+        place = self.document, head, rest
+        if place != self._place:
+            self._observe(head)
+            self._place, self._situation = place, None
             # The word being typed is no evidence for itself.
             self.document.focus_on(head + rest)
-        if self.document.catch_up() or moved or situation is None:
-            situation = self._situation = self._size_up(head, rest)
-        return situation
+        if self.document.catch_up() or self._situation is None:
+            self._situation = self._size_up(head)
+        return self._situation
 
-    def _size_up(self, head: str, rest: str) -> _Situation:
-        tokens = self.model.tokenizer.context(last_chunks(head))
-        context = self._lexicon.ids(tokens)
-        scores = np.empty(len(self._lexicon), np.float32)
-        model_context = [self._lexicon.model_id(word) for word in context]
-        self.model.distribution(model_context, out=scores[: self._lexicon.known])
-        self.document.mix_into(scores, context)
+    def _observe(self, head: str) -> None:
+        """If the text has grown by a word, tell the learned source how well it had predicted."""
+        if self._place and self.leading.personal and head.startswith(old := self._place[1]):
+            chunks = head[len(old) : len(old) + _RECENT_CHARACTERS].split()
+            tokens = self._tokenizer.recent_chunk_tokens(chunks[0]) if chunks else ()
+            if tokens and is_word(tokens[0]) and self._situation:
+                self.leading.personal.observe(
+                    self.leading.lexicon.id_of(tokens[0], self._situation.case_hidden)
+                )
+
+    def _size_up(self, head: str) -> Situation:
+        chunks = last_chunks(head)
+        weights = [1.0]
+        if len(self.languages) > 1:
+            recent = list(filter(is_word, self._tokenizer.tokens(head[-_RECENT_CHARACTERS:])))
+            weights = shares(self.languages, recent[-_RECENT_WORDS:])
+            self.leading = self.languages[weights.index(max(weights))]
+        outlooks = []
+        for language, usage, weight in zip(
+            self.languages, self.document.usages, weights, strict=True
+        ):
+            own_tokens = language.model.tokenizer.context(chunks)
+            scores = language.scores(own_tokens, usage)
+            outlooks.append(Outlook(language, usage, scores, weight / total(scores)))
+            if language is self.leading:
+                tokens = own_tokens
         shouting = len(tokens) > 2 and all(
             is_word(token) and case.is_shouted(token) for token in tokens[-2:]
         )
-        return _Situation(
-            (self.document, head, rest),
-            scores,
-            starts_sentence(tokens),
-            tokens[-1] in CASE_HIDING,
-            shouting,
-        )
-
-    def _completions(
-        self, situation: _Situation, typed: str, prefix: str, count: int
-    ) -> dict[str, Suggestion]:
-        """The best words that begin with `prefix`, by spelling, written to suit `typed`."""
-        if not typed or situation.case_hidden or situation.shouting:
-            initial = Initial.SAYS_NOTHING
-        else:
-            initial = Initial.CAPITAL if typed[0].isupper() else Initial.SMALL
-        matches = self._matcher.matches(situation.scores, prefix, initial)
-        total = matches.total()
-        found: list[Suggestion] = []
-        finished: list[Suggestion] = []
-        for word, form, score in matches.best_first():
-            if not self._may_offer(word, form):
-                continue
-            written = case.written(form, typed, sentence_start=situation.sentence_start)
-            if situation.shouting and typed == typed.upper():
-                written = written.upper()
-            # A word that is typed in full saves nothing, so it only takes a slot that is left.
-            (finished if written == typed else found).append(Suggestion(written, score / total))
-            # One more than asked for, since a word's forms add up and may lift it a place.
-            if len(found) > count:
-                break
-        found.sort(key=lambda suggestion: -suggestion.probability)
-        return {folding.spelling(each.word): each for each in found + finished}
-
-    def _may_offer(self, word: int, form: str) -> bool:
-        if self._profanity and self._profanity.blocks(form):
-            return False
-        if word < self._lexicon.known or not self._lexicon.is_likely_slip(word):
-            return True
-        return self.document.uses(self._lexicon.twins(word, form)) > 1
+        return Situation(outlooks, starts_sentence(tokens), tokens[-1] in CASE_HIDING, shouting)
 
     def _fill(
-        self, found: dict[str, Suggestion], situation: _Situation, typed: str, count: int
+        self,
+        found: dict[str, Suggestion],
+        situation: Situation,
+        before: str,
+        typed: str,
+        count: int,
     ) -> None:
         """Fill the empty slots with the words that share most of what was typed."""
         if typed[-1] in folding.APOSTROPHES:
             # "the dogs'" is finished.
-            _, head, rest = situation.place
-            situation, typed = self._size_up(head + typed + " ", rest), " "
+            situation, typed = self._size_up(before + " "), " "
+            self._situation = None
         for length in reversed(range(len(typed))):
-            more = self._completions(situation, typed.strip(), typed[:length], count)
-            for spelling, suggestion in more.items():
+            ranking = Ranking(situation, typed.strip(), count, self._blocks)
+            ranking.add_completions(typed[:length])
+            for spelling, suggestion in ranking.suggestions().items():
                 found.setdefault(spelling, Suggestion(suggestion.word, 0.0))
             if len(found) >= count:
                 return
+
+
+def _shipped_models(language: str | Sequence[str]) -> list[Path]:
+    codes = language.lower().replace(",", " ").split() if isinstance(language, str) else language
+    shipped = paths.shipped_languages()
+    for code in codes or [""]:
+        if code not in shipped:
+            raise NextwordError(
+                f"There is no model for {code!r}. The languages are: {', '.join(shipped)}."
+            )
+    return [paths.shipped_model(code) for code in dict.fromkeys(codes)]
+
+
+def _check_length(characters: int) -> None:
+    if characters > LONGEST_TEXT:
+        raise NextwordError(f"The text is longer than {LONGEST_TEXT:,} characters.")

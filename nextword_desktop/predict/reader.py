@@ -1,8 +1,10 @@
 """The user's own text as ids, with everything that might be a secret blanked out."""
 
+from collections.abc import Sequence
+from typing import Protocol
+
 from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID
-from nextword_desktop.predict.lexicon import Lexicon
-from nextword_desktop.text.secrets import announces_secret, looks_secret
+from nextword_desktop.text.secrets import WITHHELD, announces_secret, looks_secret
 from nextword_desktop.text.tokenizer import CASE_HIDING, START, SYMBOL, Tokenizer
 
 DOUBTFUL_CHUNKS = 5
@@ -14,10 +16,14 @@ _MOST_REMEMBERED = 40_000
 _Chunk = tuple[tuple[int, ...], tuple[int, ...], bool, bool]
 
 
+class Numbering(Protocol):
+    def ids(self, tokens: Sequence[str], previous: str) -> list[int]: ...
+
+
 class Reader:
-    def __init__(self, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
+    def __init__(self, tokenizer: Tokenizer, numbering: Numbering) -> None:
         self._tokenizer = tokenizer
-        self._lexicon = lexicon
+        self._numbering = numbering
         self._chunks: dict[str, _Chunk] = {}
 
     def ids(self, text: str) -> list[int]:
@@ -35,12 +41,12 @@ class Reader:
     def _read(self, chunk: str) -> _Chunk:
         # Every chunk needs a token, or a margin of chunks would not be one of tokens.
         tokens = self._tokenizer.recent_chunk_tokens(chunk) or (SYMBOL,)
-        if looks_secret(chunk):
+        if chunk.startswith(WITHHELD) or looks_secret(chunk):
             shown = hidden = tuple(START_ID if token == START else UNKNOWN_ID for token in tokens)
         else:
-            shown = hidden = tuple(self._lexicon.ids(tokens, ""))
+            shown = hidden = tuple(self._numbering.ids(tokens, ""))
             if tokens[0][0].isupper():
-                hidden = tuple(self._lexicon.ids(tokens, START))
+                hidden = tuple(self._numbering.ids(tokens, START))
         read = shown, hidden, tokens[-1] in CASE_HIDING, announces_secret(chunk)
         # The commonest chunks come early, so a full table is still a good one.
         if len(self._chunks) >= _MOST_REMEMBERED:

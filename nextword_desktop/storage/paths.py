@@ -1,7 +1,9 @@
 """Where the program's own files are."""
 
 import os
+import tomllib
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # An installed package holds its data; in a checkout the data lies beside it.
@@ -9,6 +11,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _ROOT / "resources"
 MODELS = _ROOT / "models"
+KEYBOARDS = RESOURCES / "keyboards"
 
 
 def user_folder() -> Path:
@@ -25,6 +28,12 @@ def shipped_model(language: str) -> Path:
 
 def shipped_languages() -> list[str]:
     return sorted(path.parent.name for path in MODELS.glob("*/recipe.toml"))
+
+
+def keyboard(name: str) -> dict[str, Any]:
+    """A shipped keyboard layout; the English one for a language that has none."""
+    path = KEYBOARDS / f"{name}.toml"
+    return tomllib.loads((path if path.is_file() else KEYBOARDS / "en.toml").read_text("utf-8"))
 
 
 def word_list(language: str, name: str) -> list[str]:

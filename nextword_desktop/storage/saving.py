@@ -61,7 +61,9 @@ def save_file(
     return replace_file(path, encode(lines, ends, encoding), expected)
 
 
-def replace_file(path: Path, pieces: Iterable[bytes], expected: Fingerprint | None) -> Saved:
+def replace_file(
+    path: Path, pieces: Iterable[bytes], expected: Fingerprint | None, *, private: bool = False
+) -> Saved:
     """Replace the file that `expected` describes, or make a new one where there is none."""
     try:
         # Through a link to the file behind it, so that the link stays one.
@@ -69,7 +71,7 @@ def replace_file(path: Path, pieces: Iterable[bytes], expected: Fingerprint | No
         old = _check_writable(target)
         digest = new_digest()
         remark = ""
-        with replacing(target, PRIVATE if old else 0o666) as file:
+        with replacing(target, PRIVATE if old or private else 0o666) as file:
             for piece in pieces:
                 file.write(piece)
                 digest.update(piece)

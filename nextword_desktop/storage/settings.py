@@ -16,6 +16,12 @@ def _within(default: int, least: int, most: int) -> Any:
 
 
 @dataclass(frozen=True)
+class Snippet:
+    abbreviation: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True)
 class Settings:
     theme: str = "system"
     font_family: str = ""
@@ -26,9 +32,16 @@ class Settings:
     line_width: int = _within(80, 0, 300)
     """In characters; 0 fills the window."""
 
+    languages: tuple[str, ...] = ("en",)
     auto_space: bool = True
+    repair: bool = True
     filter_profanity: bool = True
     allowed_words: tuple[str, ...] = ()
+    never_words: tuple[str, ...] = ()
+    snippets: tuple[Snippet, ...] = field(default=(), metadata={"items": Snippet})
+    learning: str = "off"
+    """Or "on", or "paused"."""
+    learning_offered: bool = False
     skip_passed_over: bool = False
     accept_keys: tuple[str, ...] = ("Ctrl+1", "Ctrl+2", "Ctrl+3")
 
@@ -70,7 +83,7 @@ def clamped(name: str, value: int) -> int:
     return min(max(value, least), most)
 
 
-Record = TypeVar("Record", Settings, Session, OpenTab)
+Record = TypeVar("Record", Settings, Session, OpenTab, Snippet)
 
 
 class Store(Generic[Record]):

@@ -14,6 +14,8 @@ _CUE = regex.compile(
         (?: ['’]s )? \b""",
 )
 _LONGEST_PLAIN = 300
+WITHHELD = "\0"
+"""Put before a chunk, it keeps the chunk's words from being counted, as a secret's are."""
 
 
 def looks_secret(chunk: str) -> bool:

@@ -18,6 +18,7 @@ from nextword_desktop.training.fitting import fit_weights
 from nextword_desktop.training.progress import Progress
 from nextword_desktop.training.pruning import prune
 from nextword_desktop.training.recipe import Recipe, Source
+from nextword_desktop.training.word_forms import blend_unigram, listed_frequencies
 from nextword_desktop.training.words import choose_vocabulary, to_ids
 
 # Room for the header's list of tables, and for the padding between them.
@@ -33,7 +34,8 @@ def build(
     tokenizer = Tokenizer(paths.word_list(recipe.language, "abbreviations"))
     sample = read_corpus([Source(path) for path in fit_to], tokenizer, progress) if fit_to else None
     corpus = read_corpus(recipe.sources, tokenizer, progress)
-    vocabulary = choose_vocabulary(corpus, recipe, progress)
+    listed = listed_frequencies(recipe.language) if recipe.listed_words else {}
+    vocabulary = choose_vocabulary(corpus, recipe, listed, progress)
     streams = to_ids(corpus, vocabulary)
     del corpus
     words = [int(np.count_nonzero(stream >= vocabulary.first_word)) for stream in streams]
@@ -51,9 +53,7 @@ def build(
 
     network: container.Arrays = {}
     if recipe.embedding_examples:
-        network = train_embeddings(
-            streams, weights, vocabulary, recipe.embedding_examples, progress
-        )
+        network = train_embeddings(streams, weights, vocabulary, recipe, listed, progress)
 
     metadata = {
         "smoothing": ngrams.KNESER_NEY,
@@ -67,10 +67,12 @@ def build(
         ],
     }
     unigram = smoothing.unigram(shares[0])
+    if listed:
+        unigram = blend_unigram(unigram, vocabulary, listed, recipe.listed_share)
     budget = _room_for_ngrams(
         recipe, metadata, {**ngrams.to_arrays(vocabulary, unigram, []), **network}
     )
-    levels = prune(tables, shares, weights, budget, progress)
+    levels = prune(tables, [unigram, *shares[1:]], weights, budget, progress)
     metadata["ngrams"] = [len(vocabulary), *(len(level.followers) for level in levels)]
     container.write(output, metadata, {**ngrams.to_arrays(vocabulary, unigram, levels), **network})
     return metadata

@@ -1,6 +1,7 @@
 """Training the word vectors of `model.embeddings`, by sampled softmax on the CPU."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,13 @@ from numpy.typing import NDArray
 from nextword_desktop.model.container import Arrays
 from nextword_desktop.model.embeddings import Matrix, Network
 from nextword_desktop.model.vocabulary import START_ID, Vocabulary
+from nextword_desktop.storage import paths
 from nextword_desktop.training.counts import Indices
 from nextword_desktop.training.progress import Progress
+from nextword_desktop.training.recipe import Recipe
+from nextword_desktop.training.word_forms import blend_unigram
 
-_OWN_ROWS = 16_000
+_MOST_ENDINGS = 150
 _WIDTH = 96
 _HIDDEN = 256
 _REACH = 6
@@ -22,34 +26,31 @@ _WARM_UP_STEPS = 200
 _INPUT_RATE = 0.07
 _OUTPUT_RATE = 0.04
 _DENSE_RATE = 0.0008
-# Longer endings come first. Words with none of them share a last row.
-_ENDINGS = (
-    *("'s", "ing", "ed", "ly", "ness", "ment", "tion", "ity", "ous", "ive", "ble", "ful", "less"),
-    *("al", "ic", "ize", "est", "er", "ss", "us", "s", "y", "e", "a"),
-)
 
 
 def train_embeddings(
     streams: Sequence[Indices],
     weights: Sequence[float],
     vocabulary: Vocabulary,
-    examples: int,
+    recipe: Recipe,
+    listed: Mapping[str, float],
     progress: Progress,
 ) -> Arrays:
-    """Learn from `examples` places, drawn from the sources by their weights. It is seeded."""
-    uses = sum(
+    """Learn from places drawn from the sources by their weights. It is seeded."""
+    uses: Any = sum(
         np.bincount(stream, minlength=len(vocabulary)) * weight
         for stream, weight in zip(streams, weights, strict=True)
     )
-    rows = _rows(vocabulary, np.asarray(uses))
+    rows = _rows(vocabulary, uses, recipe)
     rng = np.random.default_rng(0)
-    trainer = _Trainer(np.bincount(rows, uses) + 1e-3, rng)
+    row_uses = np.bincount(rows, uses) + 1e-3
+    trainer = _Trainer(row_uses, rng)
 
     text = rows[np.concatenate(streams)]
     lengths = np.array([len(stream) for stream in streams])
     starts = lengths.cumsum() - lengths
     draws = lengths * np.array(weights)
-    steps = max(1, examples // _BATCH)
+    steps = max(1, recipe.embedding_examples // _BATCH)
     for step in progress(range(1, steps + 1), "Learning word vectors"):
         sources = rng.choice(len(streams), _BATCH, p=draws / draws.sum())
         places = starts[sources] + rng.integers(lengths[sources])
@@ -61,17 +62,25 @@ def train_embeddings(
         )
         pace = min(1, step / _WARM_UP_STEPS, 1.5 * (1 - step / steps) + 0.01)
         trainer.step(contexts, text[places], pace)
+    if listed:
+        # The corpus says what fits a context, and the list how common each word really is.
+        wanted = blend_unigram(uses + 1e-3, vocabulary, listed, recipe.listed_share)
+        trainer.network.outputs[:, -1] += np.log((np.bincount(rows, wanted) + 1) / (row_uses + 1))
     return {"network_rows": rows, **trainer.network.to_arrays()}
 
 
-def _rows(vocabulary: Vocabulary, uses: NDArray[Any]) -> NDArray[np.uint16]:
+def _rows(vocabulary: Vocabulary, uses: NDArray[Any], recipe: Recipe) -> NDArray[np.uint16]:
     """Each token's row in the network. START keeps its number."""
-    own = set(np.argsort(-uses, kind="stable")[:_OWN_ROWS].tolist()) | {START_ID}
+    own = set(np.argsort(-uses, kind="stable")[: recipe.embedding_words].tolist()) | {START_ID}
+    endings = paths.word_list(recipe.language, "endings")
+    if not endings:
+        last_letters = Counter(vocabulary.form(token)[-2:] for token in range(len(vocabulary)))
+        endings = [ending for ending, _ in last_letters.most_common(_MOST_ENDINGS)]
     numbers: dict[object, int] = {}
     rows = np.empty(len(vocabulary), "<u2")
     for token in range(len(vocabulary)):
         form = vocabulary.form(token)
-        ending = next((ending for ending in _ENDINGS if form.endswith(ending)), "")
+        ending = next((ending for ending in endings if form.endswith(ending)), "")
         shape = token if token in own else (form[0].isupper(), form.isupper(), ending)
         rows[token] = numbers.setdefault(shape, len(numbers))
     return rows

@@ -2,12 +2,15 @@
 
 import gzip
 import json
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from importlib import resources
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.text import folding
-from nextword_desktop.text.slips import CommonWords
 from nextword_desktop.text.tokenizer import is_word
 
 # Slang, jargon and names are in no dictionary either. A misspelling is also much rarer than the
@@ -21,12 +24,25 @@ _SHORT = 3
 _SHORT_NAME = 6
 
 
+class _CommonWords:
+    def __init__(self, keys: Sequence[str], frequencies: Sequence[float]) -> None:
+        """`keys` come commonest first."""
+        self._keys = keys
+        self._negated = [-frequency for frequency in frequencies]
+
+    def has_neighbour(self, key: str, *, edits: int, least_frequency: float) -> bool:
+        """Whether a word at least that frequent is within `edits` changed or swapped letters."""
+        candidates = self._keys[: bisect_right(self._negated, -least_frequency)]
+        nearest = process.extractOne(key, candidates, scorer=OSA.distance, score_cutoff=edits)
+        return nearest is not None
+
+
 def misspellings(uses: Mapping[str, float], language: str) -> list[str]:
     """Those forms in `uses` that no dictionary has and that are close to a commoner word."""
     dictionary = _dictionary(language)
     words = sorted(filter(is_word, uses), key=uses.__getitem__, reverse=True)
     listed = [word for word in words if word.lower().removesuffix("'s") in dictionary]
-    common = CommonWords([word.lower() for word in listed], [uses[word] for word in listed])
+    common = _CommonWords([word.lower() for word in listed], [uses[word] for word in listed])
     contractions = {folding.key(word): uses[word] for word in reversed(words) if "'" in word}
     corpus = sum(uses.values())
 

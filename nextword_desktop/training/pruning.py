@@ -40,7 +40,7 @@ def prune(
     budget: int,
     progress: Progress,
 ) -> list[Level]:
-    """Levels that take at most `budget` bytes in the file."""
+    """Levels that take at most `budget` bytes in the file. `shares` begins with the unigram."""
     candidates = _candidates(tables, shares, weights, budget // _FOLLOWER_BYTES)
     chosen = _choose(tables, candidates, 0)
     if _size(*chosen) > budget:
@@ -57,7 +57,7 @@ def _candidates(
     tables: Sequence[Grams], shares: Sequence[Vector], weights: Sequence[float], most: int
 ) -> list[_Candidates]:
     candidates = []
-    lower = smoothing.unigram(shares[0])
+    lower = shares[0]
     for below, table, share in zip(tables, tables[1:], shares[1:], strict=False):
         backoff = smoothing.backoffs(table.context, share, len(below))[table.context]
         lower = lower[table.suffix]

@@ -30,8 +30,14 @@ class Recipe:
     discount_scale: float = 1.0
     context_doubt: float = 0.0
     """These two smooth harder, which pays when the sources are unlike the text to be typed."""
+    listed_words: int = 0
+    """How many word forms that the corpus lacks to add from wordfreq."""
+    listed_share: float = 0.8
+    """How much of the words' own probability then comes from wordfreq."""
     embedding_examples: int = 0
     """How long to train word vectors for; 0 leaves them out. A million take about 15 s."""
+    embedding_words: int = 16_000
+    """How many tokens have a vector of their own."""
     about: dict[str, str] = field(default_factory=dict)
     """Copied into the model's metadata: its name, licence and credits."""
 
@@ -44,8 +50,13 @@ class Recipe:
             raise NextwordError(f"The size must be above 0 and at most 4000 MB, not {self.max_mb}.")
         if self.min_word_count < 1:
             raise NextwordError("The least count of a word must be 1 or more.")
-        if not isinstance(self.embedding_examples, int) or self.embedding_examples < 0:
-            raise NextwordError("embedding_examples must be a whole number, 0 or more.")
+        for name in ("embedding_examples", "listed_words"):
+            if not isinstance(count := getattr(self, name), int) or count < 0:
+                raise NextwordError(f"{name} must be a whole number, 0 or more.")
+        if self.embedding_words not in range(1, 60_001):
+            raise NextwordError("embedding_words must be from 1 to 60000.")
+        if not 0 <= self.listed_share < 1:
+            raise NextwordError("listed_share must be at least 0, and below 1.")
         if not (0 < self.discount_scale < math.inf and 0 <= self.context_doubt < math.inf):
             raise NextwordError("discount_scale must be above 0, and context_doubt at least 0.")
 

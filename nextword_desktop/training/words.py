@@ -1,6 +1,7 @@
 """Choosing the vocabulary: which words to keep, and in which written forms."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from nextword_desktop.training.corpus import Corpus
 from nextword_desktop.training.misspellings import misspellings
 from nextword_desktop.training.progress import Progress
 from nextword_desktop.training.recipe import Recipe
+from nextword_desktop.training.word_forms import missing_forms
 
 # What a second form needs: uses where case shows, and a share of the spelling's uses.
 # Small letters need more, since people leave out capitals far more often than they add them.
@@ -20,7 +22,9 @@ _CAPITAL_SHARE = 0.02
 _SMALL_SHARE = 0.12
 
 
-def choose_vocabulary(corpus: Corpus, recipe: Recipe, progress: Progress) -> Vocabulary:
+def choose_vocabulary(
+    corpus: Corpus, recipe: Recipe, listed: Mapping[str, float], progress: Progress
+) -> Vocabulary:
     size = len(corpus.tokens)
     uses, telling = np.zeros((2, size), np.int64)
     weighted, weighted_telling = np.zeros((2, size))
@@ -50,6 +54,8 @@ def choose_vocabulary(corpus: Corpus, recipe: Recipe, progress: Progress) -> Voc
         for form in misspellings(form_uses, recipe.language):
             del form_weights[form]
     commonest = sorted(form_weights, key=form_weights.__getitem__, reverse=True)
+    if listed:
+        commonest += missing_forms(listed, form_weights, recipe.language, recipe.listed_words)
     return Vocabulary.of(commonest[: MOST_TOKENS - 3])
 
 

@@ -58,7 +58,9 @@ def run(application: QApplication, files: list[Path], model: Path | None = None)
     if not instance.claim(files):
         return 0
     services = Services(home)
-    window = Window(services, lambda: nextword_desktop.Predictor(model))
+    window = Window(
+        services, lambda languages: nextword_desktop.Predictor(model, language=languages)
+    )
     _open(window, files)
     # The timer fires after the first paint, which loading numpy would otherwise hold up.
     QTimer.singleShot(0, window.assistant.worker.start)

@@ -1,6 +1,5 @@
 """Joins the editor to the prediction thread, and decides whether a shown word may be accepted."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,10 +13,12 @@ from nextword_desktop.ui.editor import Editor
 from nextword_desktop.ui.guard import RepeatGuard
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.text_area import Edited
-from nextword_desktop.ui.worker import Answer, Request, Worker
+from nextword_desktop.ui.worker import Answer, LoadPredictor, Request, Worker
 
 if TYPE_CHECKING:
-    from nextword_desktop import Predictor
+    from nextword_desktop.storage.lesson import Lesson
+
+_LINES_ABOVE = 2
 
 
 class _Word(NamedTuple):
@@ -31,16 +32,21 @@ class _Word(NamedTuple):
 class Assistant(QObject):
     suggested = Signal(object)
     """An `Answer` to show."""
-    became_ready = Signal(str)
+    became_ready = Signal()
     became_unavailable = Signal(str)
     saved_keys = Signal(int)
+    banning_changed = Signal(bool)
+    banned = Signal(str)
 
-    def __init__(
-        self, parent: QObject, services: Services, load: "Callable[[], Predictor]"
-    ) -> None:
+    def __init__(self, parent: QObject, services: Services, load: LoadPredictor) -> None:
         super().__init__(parent)
         self._services = services
-        self.worker = Worker(services.courier, load, self)
+        self._load = load
+        self._languages = services.settings.languages
+        self.worker = self._new_worker()
+        self.is_banning = False
+        """The next suggestion chosen is one never to show again."""
+        self._editors: list[Editor] = []
         self._editor: Editor | None = None
         self._asked: tuple[Request, _Word] | None = None
         self._shown: tuple[Answer, _Word] | None = None
@@ -59,6 +65,8 @@ class Assistant(QObject):
         return bool(answered) and not self._timer.isActive()
 
     def watch(self, editor: Editor) -> None:
+        self._editors.append(editor)
+        editor.escaped.connect(partial(self.set_banning, False))
         editor.edited.connect(partial(self._on_edit, id(editor)))
         editor.replaced.connect(partial(self._on_replace, editor))
         editor.cursorPositionChanged.connect(self._timer.start)
@@ -67,6 +75,7 @@ class Assistant(QObject):
         editor.accept_requested.connect(self.accept)
 
     def forget(self, editor: Editor) -> None:
+        self._editors.remove(editor)
         self.worker.forget_text(id(editor))
         if editor is self._editor:
             self._editor = self._shown = self._asked = None
@@ -75,12 +84,26 @@ class Assistant(QObject):
         self._editor = editor
         self._timer.start()
 
+    def teach(self, lesson: "Lesson | None", *, afresh: bool = False) -> None:
+        self.worker.teach(lesson, afresh=afresh)
+        self._timer.start()
+
+    def set_banning(self, banning: bool) -> None:
+        if banning != self.is_banning:
+            self.is_banning = banning
+            self.banning_changed.emit(banning)
+
     def accept(self, slot: int) -> None:
         editor = self._editor
         if not editor or not self._shown or slot >= len(self._shown[0].words):
             return
         answer, shown_at = self._shown
         word = answer.words[slot]
+        if self.is_banning:
+            self._guard.allows()
+            self.set_banning(False)
+            self.banned.emit(word)
+            return
         request, here, prefix = self._look(editor)
         current = (request.before, request.after) == (answer.request.before, answer.request.after)
         if here != shown_at or not (current or folding.continues(word, prefix)):
@@ -91,8 +114,8 @@ class Assistant(QObject):
             self.saved_keys.emit(editor.accept(word, one_word=one_word))
             editor.setFocus()
 
-    def loaded(self, language: str) -> None:
-        self.became_ready.emit(language)
+    def loaded(self) -> None:
+        self.became_ready.emit()
 
     def answered(self, answer: Answer) -> None:
         # An answer that was overtaken would only flicker.
@@ -111,7 +134,17 @@ class Assistant(QObject):
         self._shown = None
         self.became_unavailable.emit(message)
 
+    def _new_worker(self) -> Worker:
+        return Worker(self._services.courier, partial(self._load, self._languages), self)
+
     def _configure(self, settings: Settings) -> None:
+        if settings.languages != self._languages:
+            self._languages = settings.languages
+            self.worker.stop()
+            self.worker = self._new_worker()
+            for editor in self._editors:
+                self._on_replace(editor)
+            self.worker.start()
         self.worker.configure(settings)
         self._timer.start()
 
@@ -120,6 +153,7 @@ class Assistant(QObject):
         self._timer.start()
 
     def _on_edit(self, text: int, edited: Edited) -> None:
+        self.set_banning(False)
         if edited.old_lines != edited.new_lines:
             self.worker.change_text(text, edited.old_lines, edited.new_lines)
         self._timer.start()
@@ -142,6 +176,11 @@ class Assistant(QObject):
         before, after = editor.sides()
         prefix = locate(before, after).prefix
         here = _Word(id(editor), start.line, before[: len(before) - len(prefix)])
+        lines = tuple(editor.buffer.lines[line] for line in {start.line, end.line})
+        if len(self._languages) > 1:
+            # The lines above say which language a new one is likely to be in.
+            above = editor.buffer.lines[max(start.line - _LINES_ABOVE, 0) : start.line]
+            lines, before = (*above, *lines), "\n".join([*above, before])
         passed_over: frozenset[str] = frozenset()
         if self._services.settings.skip_passed_over and self._shown and self._shown[1] == here:
             earlier = (
@@ -150,5 +189,4 @@ class Assistant(QObject):
                 if typed != before and before.startswith(typed)
             )
             passed_over = frozenset(folding.spelling(word) for words in earlier for word in words)
-        lines = tuple(editor.buffer.lines[line] for line in {start.line, end.line})
         return Request(id(editor), lines, before, after, passed_over), here, prefix

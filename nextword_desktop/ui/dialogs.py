@@ -36,11 +36,24 @@ def dialog_keyboard(services: Services) -> Keyboard:
 
 
 def choose_files(
-    parent: QWidget, services: Services, near: Path | None, chosen: Callable[[Path], object]
+    parent: QWidget,
+    services: Services,
+    near: Path | None,
+    chosen: Callable[[list[Path]], object],
+    title: str,
 ) -> None:
-    dialog = _file_dialog(parent, services, "Open", near, _TEXT_FILTERS)
+    dialog = _file_dialog(parent, services, title, near, _TEXT_FILTERS)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-    dialog.accepted.connect(lambda: [chosen(Path(name)) for name in dialog.selectedFiles()])
+    dialog.accepted.connect(lambda: chosen(list(map(Path, dialog.selectedFiles()))))
+    present(dialog)
+
+
+def choose_folder(
+    parent: QWidget, services: Services, title: str, chosen: Callable[[list[Path]], object]
+) -> None:
+    dialog = _file_dialog(parent, services, title, None, [])
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.accepted.connect(lambda: chosen(list(map(Path, dialog.selectedFiles()))))
     present(dialog)
 
 
@@ -92,6 +105,16 @@ def ask_to_save(parent: QWidget, name: str, save: Command, discard: Command) -> 
     box.finished.connect(
         lambda: choices.get(box.standardButton(box.clickedButton()), lambda: None)()
     )
+    present(box)
+
+
+def confirm(parent: QWidget, question: str, label: str, command: Command) -> None:
+    box = QMessageBox(parent)
+    box.setWindowTitle("Nextword")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
+    box.addButton(label, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: command())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     present(box)
 
 

@@ -74,7 +74,8 @@ class Editor(TextArea):
         if self.is_composing or self.isReadOnly():
             return 0
         edit = accept(*self.sides(), word, auto_space=self._settings.auto_space, one_word=one_word)
-        self._make(edit)
+        # A snippet is no more the user's way with words than a paste is.
+        self._make(edit, typed=len(word.split()) == 1)
         return max(0, len(edit.text) + min(edit.start, 0) - 1)
 
     def hold_keys(self) -> None:
@@ -153,7 +154,7 @@ class Editor(TextArea):
         self._make(edit)
         return True
 
-    def _make(self, edit: Edit) -> None:
+    def _make(self, edit: Edit, *, typed: bool = True) -> None:
         first, last = self.selection()
         if edit.start > 0 and first != last:
             first = (
@@ -162,7 +163,7 @@ class Editor(TextArea):
         start = Place(first.line, first.column + edit.start)
         change = self.buffer.change(start, Place(last.line, last.column + edit.end), edit.text)
         end = change.inserted.end_from(start)
-        self.edit([change], Place(end.line, end.column + edit.step))
+        self.edit([change], Place(end.line, end.column + edit.step), typed=typed)
         self._space = edit.space
 
     def _forget_space(self) -> None:

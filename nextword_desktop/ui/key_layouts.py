@@ -1,14 +1,12 @@
 """The on-screen keyboard's layouts, which are data files, and the keys that they can name."""
 
-import tomllib
 from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
-from nextword_desktop.storage.paths import RESOURCES
+from nextword_desktop.storage import paths
 
-_FOLDER = RESOURCES / "keyboards"
 SYMBOLS = "symbols"
 DEFAULT = "en"
 
@@ -60,16 +58,13 @@ class Layout(NamedTuple):
 
 @cache
 def layout(code: str) -> Layout:
-    path = _FOLDER / f"{code}.toml"
-    if not path.is_file():
-        return layout(DEFAULT)
-    stored = tomllib.loads(path.read_text(encoding="utf-8"))
+    stored = paths.keyboard(code)
     rows = [[_key(entry) for entry in row.split()] for row in stored["rows"]]
     return Layout(stored["name"], rows, {pair[0]: pair[1] for pair in stored["shifted"].split()})
 
 
 def layout_names() -> dict[str, str]:
-    codes = sorted(path.stem for path in _FOLDER.glob("*.toml") if path.stem != SYMBOLS)
+    codes = sorted(path.stem for path in paths.KEYBOARDS.glob("*.toml") if path.stem != SYMBOLS)
     return {code: layout(code).name for code in codes}
 
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QMenuBar
 
-from nextword_desktop.storage import encoding
+from nextword_desktop.storage import encoding, paths
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.ui import theme
 from nextword_desktop.ui.controls import Command, literal
 from nextword_desktop.ui.key_layouts import layout_names
+from nextword_desktop.ui.status_bar import language_name
 
 if TYPE_CHECKING:
     from nextword_desktop.ui.window import Window
@@ -37,6 +38,7 @@ class Menus:
         self._add_file_menu()
         self._add_edit_menu()
         self._add_view_menu()
+        self._add_words_menu()
         menu = _add_menu(window.menuBar(), "&Help")
         self._add(menu, "&Shortcuts", window.show_shortcuts, _Key.HelpContents, "F1")
         self._add(menu, "&About Nextword", window.show_about).setMenuRole(
@@ -125,6 +127,37 @@ class Menus:
             menu, "&Previous Tab", partial(self._tabs.step, -1), _Key.PreviousChild, "Ctrl+PgUp"
         )
         self._add(menu, "Next &Control", window.focus_next_control, "F6")
+
+    def _add_words_menu(self) -> None:
+        window, learning = self._window, self._window.learning
+        menu = _add_menu(window.menuBar(), "Wo&rds")
+        window.status.language.setMenu(self._submenu(menu, "&Languages", self._fill_languages))
+        menu.addSeparator()
+        self._add(menu, "&Never Suggest…", learning.toggle_banning, "F4")
+        self._add(menu, "&My Words…", learning.show_words)
+        menu.addSeparator()
+        action = self._add(menu, "Learn from What I &Type", learning.toggle, "F7")
+        action.setCheckable(True)
+        menu.aboutToShow.connect(
+            lambda: action.setChecked(self._services.settings.learning == "on")
+        )
+        self._add(menu, "Learn from My &Files…", learning.choose_files)
+        self._add(menu, "Learn from a F&older…", learning.choose_folder)
+
+    def _fill_languages(self, menu: QMenu) -> None:
+        chosen = self._services.settings.languages
+
+        def toggle(code: str) -> None:
+            others = tuple(each for each in chosen if each != code)
+            self._services.change_settings(
+                languages=(others or chosen) if code in chosen else (*chosen, code)
+            )
+
+        for code in paths.shipped_languages():
+            action = menu.addAction(language_name(code))
+            action.triggered.connect(lambda _checked=False, code=code: toggle(code))
+            action.setCheckable(True)
+            action.setChecked(code in chosen)
 
     def _add(self, menu: QMenu, label: str, command: Command, *keys: _Key | str) -> QAction:
         action = menu.addAction(label)

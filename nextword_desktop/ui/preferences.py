@@ -67,6 +67,7 @@ class Preferences(QDialog):
     def _add_suggestions(self) -> None:
         self._begin_page("&Suggestions")
         self._switch("auto_space", "Add a s&pace after an accepted word")
+        self._switch("repair", "Offer the word that a &typo was meant for")
         self._switch("skip_passed_over", "Stop &offering a word once I have typed past it")
         self._switch("filter_profanity", "&Filter out slurs and swearing")
         allowed = text_field("Swear words to offer anyway")

@@ -49,7 +49,11 @@ def self_test(model: Path | None) -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "self-test.txt")
         path.write_text("Grüße für später.\n", encoding="utf-8", newline="")
-        window = Window(Services(Path(folder, "home")), lambda: nextword_desktop.Predictor(model))
+        services = Services(Path(folder, "home"))
+        services.change_settings(learning="on", learning_offered=True)
+        window = Window(
+            services, lambda languages: nextword_desktop.Predictor(model, language=languages)
+        )
         try:
             window.show()
             check(
@@ -70,6 +74,9 @@ def self_test(model: Path | None) -> int:
             window.tabs.save(tab)
             expected = "Grüße für später.\nThank you very much ".encode()
             check("save", lambda: not tab.is_modified and path.read_bytes() == expected)
+            learned: list[tuple[str, int]] = []
+            window.learner.run(lambda schooling: schooling.store.words(), learned.extend)
+            check("learn", lambda: ("much", 1) in learned)
         finally:
             process.finish(window)
     print("The self-test passed.")

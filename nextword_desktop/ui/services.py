@@ -23,6 +23,7 @@ class Services(QObject):
         """Apart from the user's files, so that a slow drive cannot hold up a recovery copy."""
         self.unfinished: list[Lane] = []
         """Other work that the program waits for before it ends."""
+        self.learned_path = home / "learned.sqlite"
         self.recovery_folder = home / "recovery"
         self._settings_store = Store(home / "settings.json", Settings)
         self._session_store = Store(home / "session.json", Session)

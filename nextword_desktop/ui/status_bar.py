@@ -1,6 +1,7 @@
 """The status bar. It is refreshed after a key has been painted, and not on the way there."""
 
 from collections.abc import Callable
+from functools import cache
 
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QStatusBar, QToolButton
@@ -12,6 +13,12 @@ from nextword_desktop.ui.tab import Tab
 NEWLINE_NAMES = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
 
 
+@cache
+def language_name(code: str) -> str:
+    language = QLocale.codeToLanguage(code)
+    return code if language == QLocale.Language.AnyLanguage else QLocale.languageToString(language)
+
+
 class StatusBar(QStatusBar):
     def __init__(self, current_tab: Callable[[], Tab]) -> None:
         super().__init__()
@@ -20,18 +27,17 @@ class StatusBar(QStatusBar):
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 6, 2)
         self.position = flat_button("", "Position: go to line")
-        self.words, self.saved, self.language = (
-            plain_label(),
-            plain_label(),
-            plain_label("Loading…"),
-        )
+        self.words, self.saved = plain_label(), plain_label()
+        self.learning = flat_button("", "Learning")
+        self.learning.setCheckable(True)
+        self.language = flat_button("Loading…", "Languages")
         self.encoding = flat_button("", "Encoding")
         self.line_ends = flat_button("", "Line ends")
         self.addPermanentWidget(self.position)
         self.addPermanentWidget(self.words, 1)
-        for widget in (self.saved, self.language, self.encoding, self.line_ends):
+        for widget in (self.saved, self.learning, self.language, self.encoding, self.line_ends):
             self.addPermanentWidget(widget)
-        for button in (self.encoding, self.line_ends):
+        for button in (self.language, self.encoding, self.line_ends):
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._timer = single_shot(self, 0, self.refresh)
 
@@ -44,11 +50,8 @@ class StatusBar(QStatusBar):
         self._timer.start()
 
     def show_language(self, code: str) -> None:
-        language = QLocale.codeToLanguage(code)
-        known = language != QLocale.Language.AnyLanguage
-        self.language.setText(
-            QLocale.languageToString(language) if known else code or "No suggestions"
-        )
+        self.language.setText(language_name(code) or "No suggestions")
+        self.language.setAccessibleDescription(self.language.text())
 
     def refresh(self) -> None:
         tab = self._tab()

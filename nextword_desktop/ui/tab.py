@@ -30,6 +30,7 @@ class Tab(QWidget):
     could_not_open = Signal(object)
     """With the error, or None if cancelled. The tab holds nothing, and is to be closed."""
     save_as_requested = Signal()
+    about_to_save = Signal()
     file_used = Signal(object)
 
     def __init__(self, services: Services, copy: RecoveryCopy | None = None) -> None:
@@ -206,6 +207,7 @@ class Tab(QWidget):
             )
 
         self.is_saving = True
+        self.about_to_save.emit()
         self.recorder.flush()
         self.editor.history.end_step()
         self.files.forget_results()

@@ -87,8 +87,12 @@ class Tabs(QTabWidget):
         if blank:
             self._remove(blank)
 
+    def open_all(self, paths: list[Path]) -> None:
+        for path in paths:
+            self.open(path)
+
     def choose_and_open(self) -> None:
-        dialogs.choose_files(self, self._services, self._nearby(), self.open)
+        dialogs.choose_files(self, self._services, self._nearby(), self.open_all, "Open")
 
     def save(self, tab: Tab, then: Command | None = None) -> None:
         if tab.path:

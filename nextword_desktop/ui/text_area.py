@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextDocument
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from nextword_desktop.storage.reading import LARGEST_FILE, LONGEST_LINE, MOST_LINES
@@ -20,6 +20,8 @@ class Edited(NamedTuple):
     change: Change
     old_lines: list[str]
     new_lines: list[str]
+    typed: bool
+    """Made key by key or by accepting, and not by pasting, replacing, undo or redo."""
 
 
 class TextArea(QPlainTextEdit):
@@ -30,10 +32,12 @@ class TextArea(QPlainTextEdit):
     replaced = Signal()
     """The whole text is another one, and its history is gone."""
     refused = Signal(str)
+    copied = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._applying = False
+        self._composed = False
         self._key: int | None = None
         self._document: QTextDocument | None = None
         self.show_text(qt_text.new_document(), Buffer([""], [], os.linesep))
@@ -74,12 +78,14 @@ class TextArea(QPlainTextEdit):
     def position_of(self, place: Place) -> int:
         return qt_text.position_of(self.document(), self.buffer.lines, place)
 
-    def edit(self, changes: list[Change], cursor: Place | None = None) -> None:
+    def edit(
+        self, changes: list[Change], cursor: Place | None = None, *, typed: bool = False
+    ) -> None:
         """Make changes as one undo step. The cursor goes to `cursor`, or after the last of them."""
         changes = [change for change in changes if change.removed != change.inserted]
         if changes and not self.isReadOnly():
             self.history.record(changes, self.place())
-            self._apply(changes, cursor)
+            self._apply(changes, cursor, typed=typed)
         elif cursor:
             self.select(cursor)
 
@@ -93,12 +99,17 @@ class TextArea(QPlainTextEdit):
 
     def copy_all(self) -> None:
         QApplication.clipboard().setText("\n".join(self.buffer.lines))
+        self.copied.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Undo):
             self.undo()
         elif event.matches(QKeySequence.StandardKey.Redo):
             self.redo()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.matches(QKeySequence.StandardKey.Cut):
+            self.cut()
         else:
             self._key = event.key()
             if self._key in _ENTER_KEYS:
@@ -106,6 +117,23 @@ class TextArea(QPlainTextEdit):
                 event.setModifiers(event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier)
             super().keyPressEvent(event)
             self._key = None
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self._composed = True
+        super().inputMethodEvent(event)
+        self._composed = False
+
+    def copy(self) -> None:
+        self._announce_copy()
+        super().copy()
+
+    def cut(self) -> None:
+        self._announce_copy()
+        super().cut()
+
+    def _announce_copy(self) -> None:
+        if self.textCursor().hasSelection():
+            self.copied.emit()
 
     def createMimeDataFromSelection(self) -> QMimeData:
         # Qt's own turns no-break spaces into plain ones.
@@ -141,7 +169,7 @@ class TextArea(QPlainTextEdit):
     def place_of(self, position: int) -> Place:
         return qt_text.place_of(self.document(), self.buffer.lines, position)
 
-    def _apply(self, changes: list[Change], cursor: Place | None) -> None:
+    def _apply(self, changes: list[Change], cursor: Place | None, *, typed: bool = False) -> None:
         self._applying = True
         try:
             for change in changes:
@@ -149,7 +177,7 @@ class TextArea(QPlainTextEdit):
                     ends = change.start, change.removed.end_from(change.start)
                     replaced = qt_text.selecting(self.document(), *map(self.position_of, ends))
                     qt_text.insert(replaced, change.inserted.text())
-                self.edited.emit(Edited(change, *self.buffer.apply(change)))
+                self.edited.emit(Edited(change, *self.buffer.apply(change), typed))
         finally:
             self._applying = False
         self.select(cursor or changes[-1].inserted.end_from(changes[-1].start))
@@ -167,7 +195,9 @@ class TextArea(QPlainTextEdit):
             self.history.record([change], cursor)
         else:
             self.history.record_key(change, cursor)
-        self.edited.emit(Edited(change, *self.buffer.apply(change)))
+        self.edited.emit(
+            Edited(change, *self.buffer.apply(change), self._key is not None or self._composed)
+        )
         self.stepped.emit()
 
     def _change_made(self, position: int, added: int) -> Change:

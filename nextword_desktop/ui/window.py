@@ -1,9 +1,7 @@
 """The main window: the texts, then the three suggestions, then the on-screen keyboard."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
@@ -16,6 +14,8 @@ from nextword_desktop.ui.assistant import Assistant
 from nextword_desktop.ui.dwell import Dwell
 from nextword_desktop.ui.find_bar import FindBar
 from nextword_desktop.ui.keyboard import Keyboard
+from nextword_desktop.ui.learner import Learner
+from nextword_desktop.ui.learning_controls import LearningControls
 from nextword_desktop.ui.line_bar import LineBar
 from nextword_desktop.ui.menus import Menus
 from nextword_desktop.ui.notices import Notices
@@ -25,10 +25,7 @@ from nextword_desktop.ui.suggestion_bar import SuggestionBar
 from nextword_desktop.ui.tab import Tab
 from nextword_desktop.ui.tabs import Tabs
 from nextword_desktop.ui.theme import apply_theme
-from nextword_desktop.ui.worker import Answer
-
-if TYPE_CHECKING:
-    from nextword_desktop import Predictor
+from nextword_desktop.ui.worker import Answer, LoadPredictor
 
 _FIRST_SIZE = QSize(980, 760)
 _ZOOM_STEP = 10
@@ -36,7 +33,7 @@ _KEYBOARD_STEP = 40
 
 
 class Window(QMainWindow):
-    def __init__(self, services: Services, load_predictor: "Callable[[], Predictor]") -> None:
+    def __init__(self, services: Services, load_predictor: LoadPredictor) -> None:
         """Nothing is suggested until `assistant.worker` is started."""
         apply_theme(services.settings.theme)
         super().__init__()
@@ -50,6 +47,8 @@ class Window(QMainWindow):
         self.status = StatusBar(lambda: self.tabs.current)
         self.assistant = Assistant(self, services, load_predictor)
         self.dwell = Dwell(self, services, self.suggestions.dwell_pause)
+        self.learner = Learner(self, services, self.assistant)
+        self.learning = LearningControls(self)
         self.menus = Menus(self)
         self._discarded: set[Tab] = set()
         self._has_left = False
@@ -97,6 +96,9 @@ class Window(QMainWindow):
             self._has_left = True
             self.services.change_session(geometry=bytes(self.saveGeometry().data()).hex())
             self.services.unfinished += [tab.files for tab in self.tabs.all() if tab.is_saving]
+            self.learner.cancel()
+            for tab in self.tabs.all():
+                self.learner.forget(tab, kept=keep_unsaved)
             self.tabs.leave(keep_unsaved=keep_unsaved)
             self.assistant.worker.stop()
 
@@ -118,8 +120,7 @@ class Window(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        for path in _files(event.mimeData()):
-            self.tabs.open(path)
+        self.tabs.open_all(_files(event.mimeData()))
         # Never a move, after which the file manager would delete the file.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
@@ -153,11 +154,12 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         self.tabs.added.connect(self._on_tab_added)
         self.tabs.removed.connect(lambda tab: self.assistant.forget(tab.editor))
+        self.tabs.removed.connect(self.learner.forget)
         self.tabs.current_changed.connect(self._on_current_changed)
         self.suggestions.chosen.connect(self.assistant.accept)
         self.assistant.suggested.connect(self._on_answer)
         self.assistant.saved_keys.connect(self.status.add_saved_keys)
-        self.assistant.became_ready.connect(self.status.show_language)
+        self.assistant.became_ready.connect(partial(self.notices.clear, "model"))
         self.assistant.became_unavailable.connect(self._on_no_model)
         self.status.position.clicked.connect(self.line_bar.summon)
         self._splitter.splitterMoved.connect(self._on_keyboard_dragged)
@@ -174,6 +176,7 @@ class Window(QMainWindow):
         self.assistant.watch(tab.editor)
         self.find_bar.watch(tab.editor)
         self.status.watch(tab)
+        self.learner.watch(tab)
         tab.editor.zoom_requested.connect(self.zoom)
         tab.editor.menu_requested.connect(self.menus.context_menu.popup)
         tab.editor.escaped.connect(self.line_bar.dismiss)
@@ -188,6 +191,7 @@ class Window(QMainWindow):
 
     def _on_answer(self, answer: Answer) -> None:
         self.suggestions.show_words(answer.words)
+        self.status.show_language(answer.language)
         if self.focusWidget() is self.tabs.current.editor:
             self.keyboard.expect(answer.letters, capital=answer.wants_capital)
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -14,7 +14,8 @@ from nextword_desktop.ui.background import Courier, explain
 if TYPE_CHECKING:
     from nextword_desktop import Predictor
     from nextword_desktop.predict.document import Document
-    from nextword_desktop.predict.predictor import Suggestion
+    from nextword_desktop.predict.ranking import Suggestion
+    from nextword_desktop.storage.lesson import Lesson
 
 _SLOTS = 3
 _CANDIDATES = 16
@@ -22,6 +23,10 @@ _LIKELY_LETTERS = 3
 _LEAST_LETTER_CHANCE = 0.02
 # A change smaller than this counts at once; a larger one is read between requests.
 _AT_ONCE = 20_000
+_LESSONS = 0  # In the backlog, in place of a text's number.
+
+LoadPredictor = Callable[[Sequence[str]], "Predictor"]
+"""Is given the languages."""
 
 
 class Request(NamedTuple):
@@ -41,10 +46,11 @@ class Answer(NamedTuple):
     """The likeliest to be typed next."""
     wants_capital: bool
     one_word: bool
+    language: str
 
 
 class Listener(Protocol):
-    def loaded(self, language: str) -> None: ...
+    def loaded(self) -> None: ...
     def answered(self, answer: Answer) -> None: ...
     def caught_up(self) -> None: ...
     def failed(self, message: str) -> None: ...
@@ -60,7 +66,7 @@ class Worker:
         self._load = load
         self._listener = listener
         self._wake = threading.Condition()
-        # Updates fall due with the request after them, which holds its line as they left it.
+        # Updates fall due with the request after them, which holds its lines as they left them.
         self._updates: list[Callable[[], object]] = []
         self._due: list[Callable[[], object]] = []
         self._request: Request | None = None
@@ -82,20 +88,20 @@ class Worker:
             self._thread.join(wait_seconds)
 
     def configure(self, settings: Settings) -> None:
-        self._post(
-            lambda: self._predictor.set_filter(settings.filter_profanity, settings.allowed_words)
-        )
+        self._post(partial(self._configure, settings))
 
     def change_text(self, text: int, old_lines: list[str], new_lines: list[str]) -> None:
-        """The change is read when the next request comes, so that the key is painted first."""
         self._post(partial(self._change, text, old_lines, new_lines))
+
+    def forget_text(self, text: int) -> None:
+        self._post(partial(self._forget, text))
+
+    def teach(self, lesson: "Lesson | None", *, afresh: bool) -> None:
+        self._post(partial(self._teach, lesson, afresh))
 
     def make_way(self) -> None:
         """Leave the interpreter to the GUI thread until the next request."""
         self._paused = True
-
-    def forget_text(self, text: int) -> None:
-        self._post(partial(self._forget, text))
 
     def ask(self, request: Request) -> None:
         with self._wake:
@@ -112,8 +118,8 @@ class Worker:
     def _run(self) -> None:
         try:
             self._predictor = self._load()
-            language = str(self._predictor.model.metadata.get("language", ""))
-            self._deliver(partial(self._listener.loaded, language))
+            if self._work():
+                self._deliver(self._listener.loaded)
             while self._work():
                 pass
         except Exception as error:  # noqa: BLE001 - `explain` reports what it does not expect.
@@ -142,6 +148,14 @@ class Worker:
                 self._deliver(self._listener.caught_up)
         return True
 
+    def _configure(self, settings: Settings) -> None:
+        predictor = self._predictor
+        predictor.set_filter(
+            settings.filter_profanity, settings.allowed_words, settings.never_words
+        )
+        predictor.repair = settings.repair
+        predictor.snippets = {each.abbreviation: each.text for each in settings.snippets}
+
     def _document(self, text: int) -> "Document":
         if text not in self._documents:
             self._documents[text] = self._predictor.new_document()
@@ -150,6 +164,13 @@ class Worker:
     def _forget(self, text: int) -> None:
         self._documents.pop(text, None)
         self._backlog = deque(entry for entry in self._backlog if entry[0] != text)
+
+    def _teach(self, lesson: "Lesson | None", afresh: bool) -> None:
+        if afresh:
+            self._forget(_LESSONS)
+            self._predictor.forget_learned()
+        if lesson:
+            self._backlog.append((_LESSONS, self._predictor.absorb(lesson)))
 
     def _change(self, text: int, old_lines: list[str], new_lines: list[str]) -> None:
         document = self._document(text)
@@ -172,6 +193,7 @@ class Worker:
             _likely_letters(ranked, locate(request.before, request.after).prefix),
             predictor.wants_capital(request.before),
             predictor.is_one_word(request.before, request.after),
+            predictor.leading.code,
         )
         for line in request.lines:
             document.add(line)

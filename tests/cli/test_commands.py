@@ -63,6 +63,16 @@ def test_errors_are_one_clear_line(arguments, message):
     assert message in result.stderr
 
 
+@pytest.mark.parametrize("options", [[], ["--learn"]])
+def test_learn_lines_count_only_when_asked_and_store_nothing(
+    tiny_model, tmp_path, monkeypatch, options
+):
+    monkeypatch.setenv("NEXTWORD_HOME", str(tmp_path))
+    stdin = '{"learn": "I saw Zorvik."}\n{"text": "Zor"}\n'
+    output = run("predict", "--jsonl", "--model", tiny_model, *options, stdin=stdin).stdout
+    assert ("Zorvik" in output, list(tmp_path.iterdir())) == (bool(options), [])
+
+
 def test_build_model_follows_a_recipe_and_shows_progress(tmp_path):
     (tmp_path / "tea.txt").write_text("we like tea")
     (tmp_path / "coffee.txt").write_text("we like coffee")

@@ -110,6 +110,14 @@ def test_misspellings_can_be_left_out(tmp_path):
     assert not kept & {"recieve", "dont"}
 
 
+def test_word_forms_from_wordfreq_are_written_as_the_corpus_teaches(tmp_path):
+    text = "Wir sehen das Haus an der Straße, und zwölf Boxkämpfer jagen Viktor über den Deich."
+    path = model_from(tmp_path, text, language="de", listed_words=30_000)
+    assert forms(path) >= {"Rathaus", "Hauptstraße", "ansehen"}
+    assert not forms(path) & {"rathaus", "Hauptstrasse", "uber", "Uber"}
+    assert NgramModel(path).unigram.sum() == pytest.approx(1, abs=1e-3)
+
+
 @pytest.mark.parametrize(("weights", "word"), [((1, 0.1), "tea"), ((0.1, 1), "coffee")])
 def test_weights_decide_between_sources(tmp_path, weights, word):
     path = model_from(tmp_path, "we like tea\n" * 5, "we like coffee\n" * 5, weights=weights)

@@ -7,7 +7,6 @@ from nextword_desktop import Predictor
 from nextword_desktop.model import container
 from nextword_desktop.model.container import ModelError
 from nextword_desktop.model.ngrams import NgramModel
-from nextword_desktop.training import embeddings
 from tests.support import model_from
 
 ANIMALS = ["cat", "dog", "cow", "hen", "pig"]
@@ -35,9 +34,8 @@ def test_the_network_sees_further_back_than_the_ngrams(tmp_path, text):
     assert share_of_animals(embedding_examples=60_000) == pytest.approx(0.75, abs=0.05)
 
 
-def test_it_sums_to_one_when_rare_words_share_rows(tmp_path, text, monkeypatch):
-    monkeypatch.setattr(embeddings, "_OWN_ROWS", 6)
-    model = NgramModel(model_from(tmp_path, text, embedding_examples=2000))
+def test_it_sums_to_one_when_rare_words_share_rows(tmp_path, text):
+    model = NgramModel(model_from(tmp_path, text, embedding_examples=2000, embedding_words=6))
     rng = np.random.default_rng(11)
     for length in range(9):
         vector = model.distribution(rng.integers(len(model.vocabulary), size=length).tolist())
@@ -54,7 +52,9 @@ def test_a_network_with_a_table_cut_short_is_refused(tmp_path, text):
 
 
 def test_the_shipped_model_sums_to_one(english):
-    vocabulary = english.model.vocabulary
+    vocabulary = english.leading.model.vocabulary
     for context in ["<s>", "<s> thank you very", "<s> of the", "<s> zorvik zorvik"]:
-        vector = english.model.distribution([vocabulary.find(token) for token in context.split()])
+        vector = english.leading.model.distribution(
+            [vocabulary.find(token) for token in context.split()]
+        )
         assert vector.sum() == pytest.approx(1, abs=2e-3)

@@ -11,7 +11,9 @@ def start(qtbot, tmp_path, tiny_model):
     """Starts a window, as often as a test likes, on one set of user files."""
     users = []
 
-    def start(load=lambda: Predictor(tiny_model), **settings):
+    def start(load=lambda languages: Predictor(tiny_model), **settings):
+        if not users:
+            settings.setdefault("learning_offered", True)
         users.append(User(qtbot, tmp_path / "home", load, settings))
         return users[-1]
 

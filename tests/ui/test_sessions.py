@@ -21,7 +21,7 @@ def test_f6_untitled_text_is_back_after_a_crash(start):
     user.end()
     (user.home / "session.json").unlink()
     again = start()
-    assert (again.marked, again.tab.is_modified) == ("never saved\nand more‸", True)
+    assert (again.text, again.tab.is_modified) == ("never saved\nand more", True)
 
 
 def test_recovered_text_has_all_that_saving_needs(start, file):

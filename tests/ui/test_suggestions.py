@@ -6,7 +6,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop import Predictor
-from nextword_desktop.predict.predictor import Suggestion
+from nextword_desktop.predict.ranking import Suggestion
 from nextword_desktop.text.buffer import Place
 
 CTRL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
@@ -35,7 +35,7 @@ def faulty(tiny_model):
 
 
 def test_the_main_job_with_the_shipped_model(start, file):
-    user = start(Predictor)
+    user = start(lambda _: Predictor())
     user.open(file)
     user.press("Ctrl+End")
     user.type("Thank you very ")
@@ -110,7 +110,7 @@ def test_p7_auto_space_really_turns_off(start):
 
 def test_the_window_takes_keys_before_the_model_has_loaded(start, tiny_model):
     loaded = threading.Event()
-    user = start(lambda: loaded.wait(10) and Predictor(tiny_model))
+    user = start(lambda _: loaded.wait(10) and Predictor(tiny_model))
     user.type("Thank you very ")
     user.press("Ctrl+1")
     assert user.text == "Thank you very "
@@ -120,7 +120,7 @@ def test_the_window_takes_keys_before_the_model_has_loaded(start, tiny_model):
 
 def test_a_damaged_model_leaves_an_editor(start, tiny_model, tmp_path, file):
     (tmp_path / "cut.nwm").write_bytes(tiny_model.read_bytes()[:500])
-    user = start(lambda: Predictor(tmp_path / "cut.nwm"))
+    user = start(lambda _: Predictor(tmp_path / "cut.nwm"))
     user.wait(lambda: "cut short" in user.notices)
     user.open(file)
     user.type("zero ")
@@ -130,7 +130,7 @@ def test_a_damaged_model_leaves_an_editor(start, tiny_model, tmp_path, file):
 
 
 def test_p19_labels_stay_and_buttons_keep_still(start, faulty):
-    user = start(lambda: faulty)
+    user = start(lambda _: faulty)
     buttons = user.window.suggestions.buttons
     labels, places = user.suggestions(), [button.geometry() for button in buttons]
     faulty.running.clear()
@@ -155,7 +155,7 @@ def test_p19_labels_stay_and_buttons_keep_still(start, faulty):
     ],
 )
 def test_p20_a_pending_answer_accepts_only_what_still_fits(start, faulty, meanwhile, result):
-    user = start(lambda: faulty)
+    user = start(lambda _: faulty)
     user.write("th th\nTh‸")
     slot = user.suggestions().index("Thank") + 1
     faulty.running.clear()
@@ -169,7 +169,7 @@ def test_p20_a_pending_answer_accepts_only_what_still_fits(start, faulty, meanwh
 
 def test_p21_a_label_is_literal_and_is_what_gets_inserted(start, faulty):
     faulty.words = ["R&D", "<b>", "x"]
-    user = start(lambda: faulty)
+    user = start(lambda _: faulty)
     user.accept("<b>")
     user.suggestions()
     button = user.window.suggestions.buttons[0]
@@ -203,12 +203,12 @@ def test_p30_hotkeys_on_other_layouts(user, key, modifiers, scan_code, typed, re
 
 
 def test_p30_keys_can_be_rebound(start):
-    user = start(accept_keys=("F2", "F4", ""))
+    user = start(accept_keys=("F2", "F12", ""))
     user.type("Thank you very ")
     user.suggestions()
     user.press("Ctrl+2", "F2")
     assert user.text == "Thank you very much "
-    assert [button.hint for button in user.window.suggestions.buttons] == ["F2", "F4", ""]
+    assert [button.hint for button in user.window.suggestions.buttons] == ["F2", "F12", ""]
 
 
 def test_p31_nothing_is_accepted_during_composition(user):

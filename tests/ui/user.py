@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.ui import process
-from nextword_desktop.ui.keyboard import send_character
+from nextword_desktop.ui.keyboard import Keyboard, send_character
 from nextword_desktop.ui.self_test import wait_until
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.window import Window
@@ -110,6 +110,7 @@ class User:
             button
             for button in top.findChildren(QAbstractButton)
             if button.isVisible()
+            and not isinstance(button.parent(), Keyboard)
             and name in (button.accessibleName(), button.text().replace("&", ""))
         )
         self.click(button)

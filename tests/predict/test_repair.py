@@ -1,0 +1,93 @@
+import random
+import string
+
+import numpy as np
+import pytest
+
+from nextword_desktop import Predictor
+from nextword_desktop.predict.slips import SlipModel
+from nextword_desktop.predict.spellings import Spellings, letter_codes
+
+
+@pytest.fixture(scope="module")
+def english():
+    return Predictor()
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "word"),
+    [
+        ("P9", "dont", "don't"),
+        ("P9", "Dont", "Don't"),
+        ("P9", "ill", "I'll"),
+        ("P9", "I think your'e", "you're"),
+        ("P11", "deja", "déjà"),
+        ("P17", "recie", "receive"),
+        ("P17", "lwft", "left"),
+        ("P17", "nother", "another"),
+        ("P13", "😊🚀 it is smp", "simple"),
+        ("swapped", "see you tomrorow", "tomorrow"),
+        ("doubled", "a beauutif", "beautiful"),
+        ("missing", "it is diffrent", "different"),
+        ("first letter", "it is wuite", "quite"),
+        ("sound", "techneeks", "techniques"),
+        ("sound", "on the fone", "phone"),
+        ("sound", "that is enuf", "enough"),
+        ("case", "I live in Lnodon", "London"),
+        ("case", "THE WETAHER", "WEATHER"),
+    ],
+)
+def test_the_word_that_was_meant_is_offered(english, kind, text, word):
+    assert word in english.predict(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [("I read a good bok", "book"), ("I will be right bck", "back")]
+)
+def test_the_context_ranks_the_repairs(english, text, word):
+    assert english.predict(text)[0] == word
+
+
+def test_a_name_in_the_document_is_repaired_too(english):
+    assert english.predict("I saw Zorvik today. We met Zrovik")[0] == "Zorvik"
+
+
+def test_repair_can_be_turned_off():
+    assert "left" not in Predictor(repair=False).predict("lwft")
+
+
+@pytest.mark.parametrize("typo", ["fagot", "faggto", "phaggot", "nigegr", "niger", "fukc", "shti"])
+def test_p27_no_repair_leads_to_a_blocked_word(english, typo):
+    offered = {word.lower() for word in english.predict(f"you {typo}", count=40)}
+    assert not offered & {"faggot", "fagot", "nigger", "fuck", "shit"}
+
+
+@pytest.mark.parametrize("typo", ["recieve", "definately", "seperate", "teh", "alot", "tommorow"])
+def test_the_model_offers_no_common_misspelling(english, typo):
+    assert typo not in english.predict(f"it is {typo[:-1]}", count=50)
+
+
+def costs(typed, words):
+    letters = letter_codes(typed)
+    columns = Spellings("".join(word + "\n" for word in words))
+    count = SlipModel.letters_needed(letters)
+    return SlipModel("en").costs(letters, *columns.letters(np.arange(len(words)), count))
+
+
+def test_costs_by_hand():
+    words = ["form", "from", "foorm", "for", "firm", "fprm", "formal"]
+    as_prefix, as_whole = costs("form", words)
+    # The same; a swap; a double typed once; an extra letter; a vowel; the next key; two left out.
+    assert as_whole == pytest.approx([0, 4.5, 4, 8.5, 6.3, 6.5, 9.6], abs=1e-3)
+    assert as_prefix[-1] == pytest.approx(0, abs=1e-3)
+
+
+def test_no_single_slip_hides_a_word_from_the_sieve():
+    rng = random.Random(15)
+    for _ in range(1000):
+        word = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(4, 14)))
+        at, new = rng.randrange(len(word) - 1), rng.choice(string.ascii_lowercase)
+        middle = rng.choice(["", new, new + word[at], None])
+        swapped = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+        typed = swapped if middle is None else word[:at] + middle + word[at + 1 :]
+        assert Spellings(word + "\n").lacking(letter_codes(typed), slice(1))[0] <= 1

@@ -1,0 +1,207 @@
+import threading
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from nextword_desktop import Predictor
+from nextword_desktop.storage.learned import Learned
+from nextword_desktop.storage.settings import Snippet
+
+
+def learned(user):
+    user.wait(lambda: not user.window.learner.lane.is_busy)
+    return dict(Learned(user.home / "learned.sqlite").words())
+
+
+def wait_for_word(user, word):
+    user.wait(lambda: word in [button.label for button in user.window.suggestions.buttons])
+
+
+@pytest.fixture
+def pupil(start, file):
+    file.write_text("")
+    user = start(learning="on")
+    user.open(file)
+    return user
+
+
+def test_nothing_is_learned_until_the_one_offer_is_taken(start, file):
+    user = start(learning_offered=False)
+    assert "can learn" in user.notices
+    assert (QApplication.activeModalWidget(), user.window.status.learning.text()) == (
+        None,
+        "Learning off",
+    )
+    user.open(file)
+    user.type("before ")
+    user.choose("Learn")
+    user.type("after ")
+    user.save()
+    assert (learned(user), user.window.status.learning.text()) == ({"after": 1}, "Learning on")
+
+
+def test_an_offer_that_is_ignored_is_not_made_again(start, file):
+    user = start(learning_offered=False)
+    user.open(file)
+    user.type("words ")
+    user.save()
+    user.end()
+    assert not (user.home / "learned.sqlite").exists()
+    assert "can learn" not in start().notices
+
+
+def test_p22_a_new_word_is_offered_after_a_restart(pupil, start):
+    pupil.type("I saw Zorvik. Then Zorvik left. We like Zorvik")
+    pupil.save()
+    pupil.press("Ctrl+W")
+    pupil.end()
+    again = start(auto_space=False, repair=False, filter_profanity=False)
+    again.type("Zor")
+    wait_for_word(again, "Zorvik")
+    assert learned(again)["Zorvik"] == 3
+
+
+def test_p23_only_what_is_typed_and_kept_is_learned(pupil, file):
+    file.write_text("opened words\n")
+    pupil.tab.reload()
+    pupil.settle()
+    pupil.press("End")
+    pupil.type("x tbe\b\bhe ")
+    pupil.paste("pasted")
+    pupil.type(" undone")
+    pupil.press("Ctrl+Z")
+    pupil.type("hel")
+    pupil.accept("hello")
+    pupil.save()
+    pupil.save()
+    assert learned(pupil) == {"the": 1, "hello": 1}
+
+
+@pytest.mark.parametrize(("copied", "words"), [(False, {}), (True, {"scratch": 1})])
+def test_a_discarded_text_is_learned_only_if_it_was_copied(pupil, copied, words):
+    pupil.type("scratch ")
+    if copied:
+        pupil.press("Ctrl+A", "Ctrl+C")
+    pupil.command("Close Tab")
+    pupil.choose("Discard")
+    assert learned(pupil) == words
+
+
+def test_p26_one_click_pauses_and_secrets_are_not_learned(pupil):
+    button = pupil.window.status.learning
+    pupil.type("unsaved ")
+    pupil.click(button)
+    assert (button.text(), QApplication.focusWidget()) == ("Learning paused", pupil.editor)
+    pupil.type("private password ")
+    pupil.click(button)
+    pupil.type("swordfish\nhunter2!Xq 4111111111111111 me@example.org kept ")
+    pupil.save()
+    assert learned(pupil) == {"kept": 1}
+
+
+def test_p24_never_suggest_needs_two_left_clicks_lasts_and_is_reversible(start):
+    user = start()
+    user.type("Thank you very ")
+    user.suggestions()
+    user.click(user.window.suggestions.never)
+    user.click(user.window.suggestions.buttons[0])
+    assert ("much" in user.suggestions(), user.text) == (False, "Thank you very ")
+    user.end()
+
+    again = start()
+    again.type("much Much MUCH. MUC")
+    assert "MUCH" not in again.suggestions()
+    again.command("My Words")
+    dialog = QApplication.activeModalWidget()
+    dialog.pages.setCurrentWidget(dialog.never)
+    dialog.never.view.selectAll()
+    again.choose("Suggest Again")
+    assert "MUCH" in again.suggestions()
+
+
+def test_never_suggest_by_keyboard_and_its_undo(user):
+    user.type("Thank you very ")
+    user.suggestions()
+    user.press("F4", "Ctrl+1")
+    assert "much" not in user.suggestions()
+    user.press("Alt+U")
+    user.wait(lambda: not user.services.settings.never_words)
+    assert user.suggestions()[0] == "much"
+
+
+def test_p25_the_list_searches_adds_and_deletes(pupil):
+    pupil.type("Zorvik met Quuxly. ")
+    pupil.save()
+    pupil.write("Zor")
+    pupil.command("My Words")
+    page = QApplication.activeModalWidget().learned
+    pupil.wait(lambda: len(page.model.rows) == 3)
+    wait_for_word(pupil, "Zorvik")
+    pupil.type("zor")
+    assert page.model.rows == [("Zorvik", 1)]
+    page.view.selectAll()
+    pupil.choose("Delete")
+    pupil.wait(lambda: not page.model.rows)
+    assert "Zorvik" not in pupil.suggestions()
+    assert b"Zorvik" not in (pupil.home / "learned.sqlite").read_bytes()
+    pupil.type("bat")
+    pupil.choose("Add")
+    wait_for_word(pupil, "Zorbat")
+    pupil.choose("Delete All…")
+    pupil.choose("Delete All")
+    assert learned(pupil) == {}
+    pupil.wait(lambda: "Zorbat" not in pupil.suggestions())
+
+
+def test_a_snippet_offers_its_expansion(user):
+    user.command("My Words")
+    dialog = QApplication.activeModalWidget()
+    dialog.pages.setCurrentWidget(dialog.snippets)
+    user.type("KR")
+    dialog.expansion.setPlainText("Kind regards,\n<b>Me</b>")
+    user.choose("Add")
+    user.choose("Close")
+    assert user.services.settings.snippets == (Snippet("kr", "Kind regards,\n<b>Me</b>"),)
+    user.type("Bye. kr ")
+    assert user.text == "Bye. kr "
+    user.type("\b")
+    user.accept("Kind regards, ↵ <b>Me</b>")
+    assert user.marked == "Bye. Kind regards,\n<b>Me</b> ‸"
+
+
+def test_learning_from_files_needs_no_other_consent(user, file):
+    file.write_text("I saw Zorvik.\nZorvik left.")
+    user.command("Learn from My Files")
+    user.pick_file(file, "Open")
+    user.wait(lambda: "New paragraphs learned: 2" in user.notices)
+    user.type("Zor")
+    wait_for_word(user, "Zorvik")
+
+
+def test_the_first_suggestions_do_not_wait_for_the_learned_words(start, monkeypatch):
+    read = threading.Event()
+    monkeypatch.setattr(Learned, "everything", lambda self: read.wait(10) and None)
+    user = start()
+    user.type("Thank you very ")
+    assert user.suggestions()[0] == "much"
+    read.set()
+
+
+def test_f18_damaged_learned_words_are_reported(start, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "learned.sqlite").write_bytes(bytes(4096))
+    user = start()
+    user.wait(lambda: "learned.sqlite.unreadable-1" in user.notices)
+
+
+def test_p29_languages_are_switched_on_in_the_window(start):
+    user = start(lambda languages: Predictor(language=languages))
+    user.type("Zorvik sagt, dass ich keine Zeit habe.\n")
+    user.suggestions()
+    menu = user.window.status.language.menu()
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text() == "German").trigger()
+    assert "Ich" in user.suggestions()
+    assert user.window.status.language.text() == "German"
+    user.type("I have to see Zor")
+    assert (user.suggestions()[0], user.window.status.language.text()) == ("Zorvik", "English")
