@@ -7,12 +7,14 @@ from pathlib import Path
 from benchmarks import window
 from benchmarks.kills import kill_repeatedly
 from benchmarks.prediction import prediction
+from benchmarks.typos import typos
 
 
 def main() -> None:
     def predict() -> None:
         if options.peers and options.texts:
             prediction(options.peers, options.texts)
+            typos(options.texts)
         else:
             print("prediction: left out, since it needs --peers and --texts")
 

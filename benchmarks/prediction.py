@@ -9,23 +9,41 @@ import subprocess
 import sys
 from pathlib import Path
 
+from benchmarks.window import text_file
+
 OURS = shlex.join([sys.executable, "-m", "nextword_desktop.cli", "predict", "--jsonl"])
 
 
 def prediction(peers: Path, texts: Path) -> None:
     english = ["--max-words", "2000", *map(str, sorted(texts.glob("dev/en/*.txt")))]
-    authors = list(map(str, sorted(texts.glob("authors/*.later.txt"))))
+    (later,) = map(str, texts.glob("authors/*.later.txt"))
+    history = ["--history", later.replace(".later.", ".history.")]
+    blogs = str(texts / "dev" / "en" / "blogs.txt")
     presage = shlex.join([sys.executable, str(peers / "presage_peer.py")])
+    learning = f"{OURS} --learn"
     print(f"{'':<30}top-1   top-3 savings  p50 ms  p99 ms     MiB")
-    for name, command, arguments in (
-        ("Nextword", OURS, english),
-        ("Presage", presage, english),
-        ("one author, line by line", OURS, authors),
-        ("one author, as a document", OURS, ["--document", *authors]),
-    ):
-        scorer = [sys.executable, str(peers / "score.py"), "--json", "--cmd", command]
-        report = json.loads(subprocess.check_output([*scorer, *arguments]))
-        mean = report["mean"]
-        rates = "".join(f"{mean[rate]:8.1%}" for rate in ("top1", "top3", "savings"))
-        times = f"{mean['p50_ms']:8.3f}{mean['p99_ms']:8.3f}"
-        print(f"{name:<27}{rates}{times}{report['peak_rss_mib']:8.0f}", flush=True)
+    with text_file(7) as million_words:
+        for name, command, arguments in (
+            ("Nextword", OURS, english),
+            ("  a million words learned", learning, ["--history", str(million_words), *english]),
+            ("Presage", presage, english),
+            ("Nextword without repair", f"{OURS} --no-repair", english),
+            ("one author, line by line", OURS, [later]),
+            ("  as a document", OURS, ["--document", later]),
+            ("  with earlier mail learned", learning, [*history, later]),
+            ("blogs", OURS, [blogs]),
+            ("  with that mail learned", learning, [*history, blogs]),
+            *(
+                (code, f"{OURS} --language {code}", [str(texts / "dev" / f"{code}.txt")])
+                for code in ("de", "fi", "ru")
+            ),
+        ):
+            print(f"{name:<27}{_score(peers, command, arguments)}", flush=True)
+
+
+def _score(peers: Path, command: str, arguments: list[str]) -> str:
+    scorer = [sys.executable, str(peers / "score.py"), "--json", "--cmd", command]
+    report = json.loads(subprocess.check_output([*scorer, *arguments]))
+    mean = report["mean"]
+    rates = "".join(f"{mean[rate]:8.2%}" for rate in ("top1", "top3", "savings"))
+    return f"{rates}{mean['p50_ms']:8.3f}{mean['p99_ms']:8.3f}{report['peak_rss_mib']:8.0f}"

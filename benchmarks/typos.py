@@ -55,8 +55,18 @@ def misses(predictor: Predictor, cases: list[Case]) -> list[Case]:
 
 def typos(texts: Path) -> None:
     predictor = Predictor()
+    files = sorted(texts.glob("dev/en/*.txt"))
+    slipped = list(slips_in_text(files))
     for name, cases in (
         ("misspellings typed whole", misspellings(texts / "dev" / "typos.tsv")),
-        ("one slip in six letters", list(slips_in_text(sorted(texts.glob("dev/en/*.txt"))))),
+        ("one slip in six letters", slipped),
+        (
+            "  words that the model has",
+            [case for case in slipped if predictor.leading.frequency(case[1])],
+        ),
+        (
+            "  all words, with no slip",
+            [(text[:-_TYPED] + word[:_TYPED], word) for text, word in slipped],
+        ),
     ):
         print(f"{name:<27}{1 - len(misses(predictor, cases)) / len(cases):8.1%} of {len(cases):,}")

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from nextword_desktop import Predictor
+from nextword_desktop.predict.schooling import Schooling
 
 SUBJECTS = ("nextword", "bare")
 _KEYS = 1000
@@ -23,6 +25,7 @@ _KEYS = 1000
 class Probe:
     def __init__(self, child: "subprocess.Popen[bytes]") -> None:
         self.child = child
+        self.started = time.monotonic()
 
     def read(self) -> float:
         assert self.child.stdout
@@ -35,9 +38,11 @@ class Probe:
 
 
 @contextlib.contextmanager
-def probe(subject: str, task: str, *files: Path) -> Iterator[Probe]:
+def probe(subject: str, task: str, *files: Path, learned: Path | None = None) -> Iterator[Probe]:
     command = [sys.executable, "-m", "benchmarks.probe", subject, task, *map(str, files)]
     with tempfile.TemporaryDirectory() as home:
+        if learned:
+            shutil.copy(learned, home)
         environment = {**os.environ, "NEXTWORD_HOME": home}
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) as child:
@@ -75,15 +80,19 @@ def compare(what: str, unit: str, ours: float, bare: float) -> None:
 
 
 def start() -> None:
-    seconds: dict[str, list[float]] = {subject: [] for subject in SUBJECTS}
-    for subject in SUBJECTS * 15:
+    with text_file(7) as million_words:
+        store = million_words.with_name("learned.sqlite")
         since = time.monotonic()
-        with probe(subject, "start") as running:
-            running.read()
-            seconds[subject].append(time.monotonic() - since)
-    compare(
-        "start to first suggestions", "ms", *(1000 * statistics.median(s) for s in seconds.values())
-    )
+        Schooling(store, ["en"]).learn_from_files([million_words], lambda *_: None, lambda: False)
+        took = time.monotonic() - since
+        print(f"learning a million words: {took:.1f} s, {store.stat().st_size >> 20} MB")
+        for name, learned in (("start to first suggestions", None), ("  with them learned", store)):
+            seconds: dict[str, list[float]] = {subject: [] for subject in SUBJECTS}
+            for subject in SUBJECTS * 11:
+                with probe(subject, "start", learned=learned) as running:
+                    running.read()
+                    seconds[subject].append(time.monotonic() - running.started)
+            compare(name, "ms", *(1000 * statistics.median(each) for each in seconds.values()))
 
 
 def opening() -> None:

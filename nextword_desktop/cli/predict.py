@@ -80,7 +80,7 @@ def _serve(predictor: "Predictor", options: argparse.Namespace) -> None:
 def _answer(predictor: "Predictor", line: bytes, options: argparse.Namespace) -> dict[str, Any]:
     top = options.top
     try:
-        request = json.loads(line)
+        request = json.loads(line.decode("utf-8").removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise NextwordError("This is not JSON in UTF-8.") from error
     match request:

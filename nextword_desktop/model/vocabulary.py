@@ -59,7 +59,6 @@ class Vocabulary:
         if list(self._non_words)[:2] != [START, UNKNOWN]:
             raise ValueError("the vocabulary lacks its first tokens")
         self.prefix_range = lru_cache(maxsize=8192)(self._prefix_range)
-        self.twins = lru_cache(maxsize=8192)(self._twins)
 
     @classmethod
     def of(cls, tokens: Sequence[str]) -> Self:
@@ -94,7 +93,7 @@ class Vocabulary:
         first = bisect_left(self._keys, encoded, self.first_word)
         return {self.form(index): index for index in self._run_of(encoded, first)}
 
-    def _twins(self, word: int) -> tuple[int, ...]:
+    def twins(self, word: int) -> tuple[int, ...]:
         """The ids of every form with the word's spelling, its own among them."""
         key = self._keys[word]
         first = word
@@ -129,6 +128,10 @@ class Vocabulary:
         return alike[0] if alike else UNKNOWN_ID
 
     def _prefix_range(self, key: str) -> tuple[int, int]:
+        if not key:
+            return self.first_word, self._size
+        # While a word is typed, the range of its letters so far is at hand.
+        first, last = self.prefix_range(key[:-1])
         encoded = key.encode()
-        first = bisect_left(self._keys, encoded, self.first_word)
-        return first, bisect_left(self._keys, encoded + b"\xff", first)
+        first = bisect_left(self._keys, encoded, first, last)
+        return first, bisect_left(self._keys, encoded + b"\xff", first, last)

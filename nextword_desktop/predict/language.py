@@ -9,7 +9,8 @@ import numpy as np
 
 from nextword_desktop.model.ngrams import NgramModel, Vector
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
-from nextword_desktop.predict.lexicon import EXTRA_WORD_RARITY, Lexicon
+from nextword_desktop.predict.lexicon import EXTRA_WORD_RARITY, Described, Lexicon
+from nextword_desktop.predict.matching import Matcher
 from nextword_desktop.predict.personal import Personal
 from nextword_desktop.predict.reader import Reader
 from nextword_desktop.predict.repair import Repairer
@@ -27,6 +28,7 @@ class Language:
         self.code = str(self.model.metadata.get("language", ""))
         self.lexicon = Lexicon(self.model)
         self.reader = Reader(self.model.tokenizer, self.lexicon)
+        self.matcher = Matcher(self.lexicon)
         self.repairer = Repairer(self.lexicon, self.code)
         self.personal: Personal | None = None
         self.frequency = lru_cache(maxsize=2000)(self._frequency)
@@ -42,21 +44,22 @@ class Language:
         present = document.uses()[lexicon.known :] > 0
         if self.personal:
             present |= self.personal.uses()[lexicon.known :] > 0
-        each = EXTRA_WORD_RARITY * scores.item(UNKNOWN_ID) / lexicon.unigram.item(UNKNOWN_ID)
+        each = EXTRA_WORD_RARITY * self.level(scores)
         np.multiply(present, np.float32(each), out=scores[lexicon.known :])
         if self.personal:
             scores = self.personal.mix(scores, context)
         document.mix_into(scores, context, out=scores)
         return scores
 
-    def is_unconfirmed_slip(self, word: int, form: str, document: Usage) -> bool:
+    def level(self, scores: Vector) -> float:
+        """By what the context multiplies the frequency of a word that nothing is known about."""
+        return scores.item(UNKNOWN_ID) / self.lexicon.unigram.item(UNKNOWN_ID)
+
+    def is_unconfirmed_slip(self, extra: Described, document: Usage) -> bool:
         """A likely slip needs two uses. The document's may be the very ones that were learned."""
-        if word < self.lexicon.known:
-            return False
-        twins = self.lexicon.twins(word, form)
         sources = [document.uses(), *([self.personal.times_used()] if self.personal else [])]
-        uses = max(sum(map(source.item, twins)) for source in sources)
-        return uses < 2 and self.repairer.is_likely_slip(word)
+        uses = max(sum(map(source.item, (extra.word, *extra.twins))) for source in sources)
+        return uses < 2 and self.repairer.is_likely_slip(extra.word)
 
     def _frequency(self, word: str) -> float:
         """Of all its forms, and only as it is spelt: "für" is no use of "fur"."""

@@ -2,9 +2,10 @@
 
 from array import array
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,18 @@ ID_BITS = 22
 EXTRA_WORD_RARITY = 1e-6
 """The probability that a word is taken to have if the model does not know it."""
 
+_MOST_DESCRIBED = 10_000
+
 Ids = NDArray[np.int64]
+NO_IDS: Ids = np.empty(0, np.int64)
+
+
+class Described(NamedTuple):
+    word: int
+    form: str
+    spelling: str
+    twins: tuple[int, ...]
+    """The other ids with this spelling."""
 
 
 def with_room(column: NDArray[Any], size: int, fill: float = 0) -> NDArray[Any]:
@@ -27,6 +39,14 @@ def with_room(column: NDArray[Any], size: int, fill: float = 0) -> NDArray[Any]:
     if size <= len(column):
         return column
     return np.pad(column, (0, size - len(column) + 1000 + size // 32), constant_values=fill)
+
+
+def _traits(marks: NDArray[np.uint32], capitals: NDArray[Any]) -> NDArray[np.uint8]:
+    """Twice the number of letters before a word's first mark, plus 1 if it has a capital."""
+    traits: NDArray[np.uint8] = np.bitwise_count(~marks & (marks - np.uint32(1))) * 2 + (
+        capitals > 0
+    )
+    return traits
 
 
 class Lexicon:
@@ -40,13 +60,15 @@ class Lexicon:
         self.known = self._in_columns = len(self.vocabulary)
         self.unigram: Vector = model.unigram
         self.marks: NDArray[np.uint32] = self.vocabulary.marks
-        self.capitals: NDArray[np.uint8] = self.vocabulary.capitals
+        self.traits = _traits(self.marks, self.vocabulary.capitals)
         self.spellings = Spellings(self.vocabulary.all_keys())
         self._forms: list[str] = []
         self._model_ids: list[int] = []
         self._extra_ids: dict[str, int] = {}
         self._by_spelling: dict[str, tuple[int, ...]] = {}
+        self._described: dict[int, Described] = {}
         self._sorted_keys: list[str] = []
+        self.extras_by_first_letter: Counter[str] = Counter()
         self._sorted_ids = array("q")
         self.id_of = lru_cache(maxsize=4000)(self._id_of)
 
@@ -67,16 +89,23 @@ class Lexicon:
             previous = token
         return found
 
-    def extras_with_prefix(self, key: str) -> Ids | None:
+    def extras_with_prefix(self, key: str) -> Ids:
         first = bisect_left(self._sorted_keys, key)
         last = bisect_left(self._sorted_keys, key + "\U0010ffff", first)
-        return np.frombuffer(self._sorted_ids[first:last], np.int64) if first < last else None
+        return np.frombuffer(self._sorted_ids[first:last], np.int64) if first < last else NO_IDS
 
-    def twins(self, word: int, form: str) -> tuple[int, ...]:
-        """Every id with the same spelling as `word`, whose form is `form`."""
-        known = self.model_id(word)
+    def _describe(self, word: int) -> Described:
+        form, known = self.form(word), self.model_id(word)
         twins = () if known == UNKNOWN_ID else self.vocabulary.twins(known)
-        return twins + self._by_spelling.get(form.lower(), ())
+        twins += self._by_spelling.get(form.lower(), ())
+        return Described(word, form, form.lower(), tuple(twin for twin in twins if twin != word))
+
+    def describe(self, word: int) -> Described:
+        if (described := self._described.get(word)) is None:
+            if len(self._described) > _MOST_DESCRIBED:
+                self._described.clear()
+            described = self._described[word] = self._describe(word)
+        return described
 
     def frequency(self, word: str) -> float:
         """0 for a word that the model does not know."""
@@ -88,9 +117,11 @@ class Lexicon:
         if forms := self._forms[new.start - self.known :]:
             self.unigram = with_room(self.unigram, new.stop, EXTRA_WORD_RARITY)
             self.marks = with_room(self.marks, new.stop)
-            self.capitals = with_room(self.capitals, new.stop)
+            self.traits = with_room(self.traits, new.stop)
             self.marks[new] = [folding.marks(form) for form in forms]
-            self.capitals[new] = [form[0].isupper() for form in forms]
+            self.traits[new] = _traits(
+                self.marks[new], np.array([form[0].isupper() for form in forms])
+            )
             self.spellings.extend(map(folding.key, forms))
             self._in_columns = new.stop
 
@@ -109,7 +140,10 @@ class Lexicon:
             key = folding.key(token)
             place = bisect_left(self._sorted_keys, key)
             self._sorted_keys.insert(place, key)
+            self.extras_by_first_letter[key[:1]] += 1
             self._sorted_ids.insert(place, word)
             self._forms.append(token)
             self._model_ids.append(found)
+            for twin in self._describe(word).twins:
+                self._described.pop(twin, None)
         return self._extra_ids[token]

@@ -1,12 +1,15 @@
 """From a score for every word to the best words that fit what has been typed."""
 
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from nextword_desktop.model.ngrams import Vector
-from nextword_desktop.predict.lexicon import Ids, Lexicon
+from nextword_desktop.predict.lexicon import NO_IDS, Described, Ids, Lexicon
 from nextword_desktop.predict.usage import total
 from nextword_desktop.text import folding
 
@@ -15,23 +18,24 @@ _CAPITAL_LEFT_OUT = 0.2
 _CAPITAL_ADDED = 0.05
 _MARK_LEFT_OUT = 0.1
 _FEW = 24
-_NO_IDS: Ids = np.empty(0, np.int64)
 
 
-class Initial(Enum):
+class Initial(IntEnum):
     """What the first letter typed says about the word."""
 
-    SMALL = auto()
-    CAPITAL = auto()
-    SAYS_NOTHING = auto()
+    SMALL = 0
+    CAPITAL = 1
+    SAYS_NOTHING = 2
 
 
-# For a word without a capital of its own, and for one with.
-_CASE_WEIGHTS = {
-    Initial.SMALL: np.array([1, _CAPITAL_LEFT_OUT], np.float32),
-    Initial.CAPITAL: np.array([_CAPITAL_ADDED, 1], np.float32),
-    Initial.SAYS_NOTHING: np.ones(2, np.float32),
-}
+@lru_cache(maxsize=200)
+def _weights(initial: Initial, plain_letters: int) -> Vector:
+    """By a word's traits, when so many letters have been typed without an accent or apostrophe."""
+    unmarked, has_capital = np.divmod(np.arange(256), 2)
+    by_case = {Initial.SMALL: [1, _CAPITAL_LEFT_OUT], Initial.CAPITAL: [_CAPITAL_ADDED, 1]}
+    weights = np.take(by_case.get(initial, [1, 1]), has_capital).astype(np.float32)
+    weights[unmarked < min(plain_letters, folding.MARKED_LETTERS)] *= _MARK_LEFT_OUT
+    return weights
 
 
 class Matches:
@@ -44,20 +48,25 @@ class Matches:
         self._listed = listed
         self.total = total(scores)
 
-    def best_first(self) -> Iterator[tuple[int, str, float]]:
-        """Each spelling once: its likeliest id and form, and the score of all its forms.
+    def best_first(self) -> Iterator[tuple[Described, float]]:
+        """Each spelling once: its likeliest form, and the score of all its forms.
 
         This uses the scores up.
         """
-        scores, ranged, listed = self._scores, self._ranged, self._listed
-        for place in self._places_best_first():
-            score, scores[place] = scores.item(place), 0
-            word = ranged[place] if place < len(ranged) else listed.item(place - len(ranged))
-            form = self._lexicon.form(word)
-            for twin in self._lexicon.twins(word, form):
-                if twin != word and (other := self._place_of(twin)) is not None:
+        scores, ranged, describe = self._scores, self._ranged, self._lexicon.describe
+        # A few passes for the maximum beat any sort, and three words are the usual order.
+        few = (int(scores.argmax()) for _ in range(min(_FEW, len(scores))))
+        for place in chain(few, self._sorted_places()):
+            score = scores.item(place)
+            if not score > 0:
+                return
+            scores[place] = 0
+            listed = place - len(ranged)
+            described = describe(ranged[place] if listed < 0 else self._listed.item(listed))
+            for twin in described.twins:
+                if (other := self._place_of(twin)) is not None:
                     score, scores[other] = score + scores.item(other), 0
-            yield word, form, score
+            yield described, score
 
     def _place_of(self, word: int) -> int | None:
         if word in self._ranged:
@@ -65,43 +74,66 @@ class Matches:
         places = (self._listed == word).nonzero()[0]
         return len(self._ranged) + places.item(0) if len(places) else None
 
-    def _places_best_first(self) -> Iterator[int]:
+    def _sorted_places(self) -> Iterator[int]:
         scores = self._scores
-        # A few passes for the maximum beat any sort, and three words are the usual order.
-        for _ in range(min(_FEW, len(scores))):
-            place = int(scores.argmax())
-            if not scores.item(place) > 0:
-                return
-            yield place
         yield from filter(scores.item, np.argsort(-scores)[: np.count_nonzero(scores)].tolist())
 
 
-def completions(lexicon: Lexicon, scores: Vector, prefix: str, initial: Initial) -> Matches:
-    key = folding.key(prefix)
-    if not key:
-        first = lexicon.vocabulary.first_word
-        return Matches(lexicon, scores[first:].copy(), range(first, len(scores)), _NO_IDS)
+class _Fit(NamedTuple):
+    """The words that some letters begin, each with P(those letters | the word)."""
 
-    first, last = lexicon.vocabulary.prefix_range(key)
-    fitting, capitals, marks = (
-        scores[first:last],
-        lexicon.capitals[first:last],
-        lexicon.marks[first:last],
-    )
-    extras = lexicon.extras_with_prefix(key)
-    if extras is not None:
-        fitting = np.concatenate([fitting, scores.take(extras)])
-        capitals = np.concatenate([capitals, lexicon.capitals.take(extras)])
-        marks = np.concatenate([marks, lexicon.marks.take(extras)])
-    fitting = fitting * _CASE_WEIGHTS[initial].take(capitals, mode="clip")
-    typed_marks = folding.marks(prefix)
-    typed_letters = (1 << min(len(key), folding.MARKED_LETTERS)) - 1
-    fitting[(marks & (typed_letters & ~typed_marks)).astype(bool).nonzero()] *= _MARK_LEFT_OUT
-    if typed_marks:
-        fitting[(marks & typed_marks) != typed_marks] = 0
-    return Matches(lexicon, fitting, range(first, last), _NO_IDS if extras is None else extras)
+    ranged: range
+    extras: Ids
+    weights: Vector
 
 
-def listed(lexicon: Lexicon, words: Ids, scores: Vector, initial: Initial) -> Matches:
-    cases = _CASE_WEIGHTS[initial].take(lexicon.capitals.take(words), mode="clip")
-    return Matches(lexicon, scores * cases, range(0), words)
+class Matcher:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        # First letters come again and again, and have the most words to weigh.
+        self._first_letter_fits: dict[tuple[str, Initial], _Fit] = {}
+
+    def completions(self, scores: Vector, prefix: str, initial: Initial) -> Matches:
+        lexicon = self._lexicon
+        if not prefix:
+            first = lexicon.vocabulary.first_word
+            return Matches(lexicon, scores[first:].copy(), range(first, len(scores)), NO_IDS)
+        ranged, extras, weights = (
+            self._first_letter_fit(prefix, initial)
+            if len(prefix) == 1
+            else self._fit(prefix, initial)
+        )
+        fitting = scores[ranged.start : ranged.stop]
+        if len(extras):
+            fitting = np.concatenate((fitting, scores.take(extras)))
+        return Matches(lexicon, fitting * weights, ranged, extras)
+
+    def listed(self, words: Ids, scores: Vector, initial: Initial) -> Matches:
+        weights = _weights(initial, 0).take(self._lexicon.traits.take(words))
+        return Matches(self._lexicon, scores * weights, range(0), words)
+
+    def _first_letter_fit(self, letter: str, initial: Initial) -> _Fit:
+        name = letter.lower(), initial
+        fit = self._first_letter_fits.get(name)
+        if (
+            fit is None
+            or len(fit.extras) != self._lexicon.extras_by_first_letter[folding.key(letter)[:1]]
+        ):
+            fit = self._first_letter_fits[name] = self._fit(letter, initial)
+        return fit
+
+    def _fit(self, prefix: str, initial: Initial) -> _Fit:
+        lexicon, key = self._lexicon, folding.key(prefix)
+        first, last = lexicon.vocabulary.prefix_range(key)
+        extras = lexicon.extras_with_prefix(key)
+        traits = lexicon.traits[first:last]
+        if len(extras):
+            traits = np.concatenate((traits, lexicon.traits.take(extras)))
+        if typed_marks := folding.marks(prefix):
+            marks = np.concatenate((lexicon.marks[first:last], lexicon.marks.take(extras)))
+            typed_letters = (1 << min(len(key), folding.MARKED_LETTERS)) - 1
+            weights = _weights(initial, 0).take(traits) * (marks & typed_marks == typed_marks)
+            weights[marks & (typed_letters & ~typed_marks) != 0] *= _MARK_LEFT_OUT
+        else:
+            weights = _weights(initial, len(key)).take(traits)
+        return _Fit(range(first, last), extras, weights)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from nextword_desktop.errors import NextwordError
@@ -57,8 +57,16 @@ class Predictor:
     def set_filter(
         self, filter_profanity: bool, allowed_words: Iterable[str] = (), never: Iterable[str] = ()
     ) -> None:
-        self._profanity = ProfanityFilter(allowed_words) if filter_profanity else None
-        self._never = frozenset(map(folding.spelling, never))
+        profanity = ProfanityFilter(allowed_words) if filter_profanity else None
+        banned = self._banned = {
+            folding.spelling(word) + end for word in never for end in ("", "'s")
+        }
+
+        @lru_cache(maxsize=10_000)
+        def blocks(spelling: str) -> bool:
+            return spelling in banned or (profanity is not None and profanity.blocks(spelling))
+
+        self._blocks = blocks
 
     def new_document(self) -> Document:
         """For an editor with several texts, which sets `document` to the one being typed in."""
@@ -82,7 +90,8 @@ class Predictor:
         if len(found) < count and typed:
             self._fill(found, situation, before, typed, count)
         suggestions = list(found.values())
-        if self.snippets and (expansion := self.snippets.get(folding.spelling(typed))):
+        expansion = self.snippets and self.snippets.get(folding.spelling(typed))
+        if expansion and folding.spelling(expansion) not in self._banned:
             others = (each for each in suggestions if each.word != expansion)
             suggestions = [Suggestion(expansion, 1.0), *others]
         return suggestions[:count]
@@ -127,11 +136,6 @@ class Predictor:
     def _teacher(self) -> Teacher:
         return Teacher(language.code for language in self.languages)
 
-    def _blocks(self, form: str) -> bool:
-        if self._never and form.lower() in self._never:
-            return True
-        return self._profanity is not None and self._profanity.blocks(form)
-
     def _situation_at(self, before: str, after: str, spot: Spot) -> Situation:
         head = before[: len(before) - len(spot.prefix)] + after[: spot.overhang]
         rest = after[len(spot.tail) + spot.overhang :]
@@ -141,7 +145,7 @@ class Predictor:
             self._place, self._situation = place, None
             # The word being typed is no evidence for itself.
             self.document.focus_on(head + rest)
-        if self.document.catch_up() or self._situation is None:
+        if self.document.catch_up() or self._situation is None or self._situation.lacks_words():
             self._situation = self._size_up(head)
         return self._situation
 

@@ -1,8 +1,9 @@
 """The filter for slurs and swearing. It matches whole words, so "Scunthorpe" passes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 from nextword_desktop.storage import paths
 from nextword_desktop.text import folding
@@ -12,34 +13,35 @@ _POSSESSIVE = re.compile(r"'(?:s|d|ll)?$")
 _STRETCHED = re.compile(r"(.)\1{2,}")
 
 
-class _WordList:
-    """Entries are whole words. A `*` at an end stands for any letters; `!` makes an exception."""
+class _Patterns:
+    """Whole words. A `*` at an end stands for any letters."""
 
-    def __init__(self, name: str) -> None:
-        entries = [
-            entry
-            for language in paths.shipped_languages()
-            for entry in paths.word_list(language, name)
-        ]
-        self._words = {entry for entry in entries if "*" not in entry}
-        self._stems = self._pattern(e for e in entries if "*" in e and e[0] != "!")
-        self._exceptions = self._pattern(entry[1:] for entry in entries if entry[0] == "!")
+    def __init__(self, entries: Iterable[str]) -> None:
+        kinds: defaultdict[tuple[bool, bool], list[str]] = defaultdict(list)
+        for entry in entries:
+            kinds[entry[0] == "*", entry[-1] == "*"].append(entry.strip("*"))
+        # One regular expression for all of them takes longer than finding the suggestions does.
+        self._words = frozenset(kinds[False, False])
+        self._starts, self._ends = tuple(kinds[False, True]), tuple(kinds[True, False])
+        self._inside = re.compile("|".join(kinds[True, True]) or "(?!)")
 
-    @staticmethod
-    def _pattern(entries: Iterable[str]) -> re.Pattern[str]:
-        patterns = (f"^{entry}$".removeprefix("^*").removesuffix("*$") for entry in entries)
-        return re.compile("|".join(patterns) or "(?!)")
-
-    def has_any(self, spellings: set[str]) -> bool:
-        return not self._words.isdisjoint(spellings) or any(map(self._stems.search, spellings))
-
-    def excepts(self, spelling: str) -> bool:
-        return bool(self._exceptions.search(spelling))
+    def match(self, word: str) -> bool:
+        return (
+            word in self._words
+            or word.startswith(self._starts)
+            or word.endswith(self._ends)
+            or self._inside.search(word) is not None
+        )
 
 
 @cache
-def _word_list(name: str) -> _WordList:
-    return _WordList(name)
+def _word_list(name: str) -> tuple[_Patterns, _Patterns]:
+    """Of all languages: what is listed, and the exceptions, which begin with `!`."""
+    entries = [each for code in paths.shipped_languages() for each in paths.word_list(code, name)]
+    return (
+        _Patterns(entry for entry in entries if entry[0] != "!"),
+        _Patterns(entry[1:] for entry in entries if entry[0] == "!"),
+    )
 
 
 class ProfanityFilter:
@@ -47,15 +49,16 @@ class ProfanityFilter:
         """`allowed` lets single swear words through. It never lets a slur through."""
         self._allowed = frozenset(map(folding.spelling, allowed))
         self._lists = _word_list("slurs"), _word_list("swearing")
-        self.blocks = lru_cache(maxsize=10_000)(self._blocks)
 
-    def _blocks(self, word: str) -> bool:
+    def blocks(self, word: str) -> bool:
         spelling = stem = folding.spelling(word)
-        readings = {spelling}
+        readings = [spelling]
         if _DISGUISED.search(spelling):
             stem = _POSSESSIVE.sub("", spelling)
             # Apostrophes stay, or "who're" would be caught.
             plain = "'".join(map(folding.key, stem.split("'")))
-            readings = {stem, plain, _STRETCHED.sub(r"\1", plain), _STRETCHED.sub(r"\1\1", plain)}
-        lists = self._lists[:1] if spelling in self._allowed else self._lists
-        return any(each.has_any(readings) and not each.excepts(stem) for each in lists)
+            readings = [stem, plain, _STRETCHED.sub(r"\1", plain), _STRETCHED.sub(r"\1\1", plain)]
+        for listed, exceptions in self._lists[:1] if spelling in self._allowed else self._lists:
+            if any(map(listed.match, readings)) and not exceptions.match(stem):
+                return True
+        return False

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nextword_desktop.model.ngrams import Vector
-from nextword_desktop.predict import matching, repair
+from nextword_desktop.predict import repair
 from nextword_desktop.predict.language import Language
 from nextword_desktop.predict.matching import Initial, Matches
-from nextword_desktop.predict.usage import Usage, total
+from nextword_desktop.predict.usage import Usage
 from nextword_desktop.text import case, folding
 
 SLOTS = 3
 # Letters that begin words at least this likely here are taken to be meant.
-_PLAUSIBLE = 5e-05
+_PLAUSIBLE = 3e-5
+_PLAUSIBLE_IF_SHORT = 4e-6
+_LONG = 5
 _WELL_KNOWN = 1e-6
 _DOUBT_OF_CONTEXT = 0.15
 # Accepting a word that is typed in full saves nothing, so it only comes before the far-fetched.
@@ -45,6 +47,10 @@ class Situation:
     case_hidden: bool
     shouting: bool
 
+    def lacks_words(self) -> bool:
+        """Reading another document, or more of this one, can bring words that have no score yet."""
+        return any(len(each.scores) != len(each.language.lexicon) for each in self.outlooks)
+
 
 class Ranking:
     """Gathers the words for one state of the word being typed."""
@@ -55,7 +61,8 @@ class Ranking:
         self._situation, self._typed, self._blocks = situation, typed, blocks
         self._count = max(count, SLOTS)
         self._scores: dict[str, float] = {}
-        self._written: dict[str, tuple[float, str]] = {}
+        self._forms: dict[str, str] = {}
+        self._finished = folding.spelling(typed)
         self._total = 0.0
         if not typed or situation.case_hidden or situation.shouting:
             self._initial = Initial.SAYS_NOTHING
@@ -64,58 +71,70 @@ class Ranking:
 
     def add_completions(self, prefix: str) -> None:
         for outlook in self._situation.outlooks:
-            lexicon = outlook.language.lexicon
-            self._add(outlook, matching.completions(lexicon, outlook.scores, prefix, self._initial))
+            matcher = outlook.language.matcher
+            self._add(outlook, matcher.completions(outlook.scores, prefix, self._initial))
 
     def add_repairs(self) -> None:
         typed, outlooks = self._typed, self._situation.outlooks
         if len(typed) < repair.SHORTEST or typed[-1] in folding.APOSTROPHES:
             return
-        best = sorted(self._scores.values(), reverse=True)
-        if self._total > _PLAUSIBLE and len(best) >= SLOTS:
+        if self._total > (_PLAUSIBLE if len(typed) >= _LONG else _PLAUSIBLE_IF_SHORT):
             return
-        to_beat = best[SLOTS] if len(best) > SLOTS else 0.0
+        best = sorted(
+            (score for key, score in self._scores.items() if key != self._finished), reverse=True
+        )
+        to_beat = best[SLOTS - 1] if len(best) >= SLOTS else 0.0
         # A word of one language is no typo in another.
-        native = [
-            each
-            for each in outlooks
-            if len(outlooks) > 1 and each.language.frequency(typed) > _WELL_KNOWN
-        ]
-        for outlook in native or outlooks:
+        if len(outlooks) > 1:
+            native = max(outlooks, key=lambda each: each.language.frequency(typed))
+            outlooks = [native] if native.language.frequency(typed) > _WELL_KNOWN else outlooks
+        for outlook in outlooks:
             language, _, scores, weight = outlook
             lexicon = language.lexicon
             words, chances = language.repairer.repairs(scores, typed, to_beat / weight)
             # Where the letters are in doubt, so is the context: it may hold slips as well.
             priors = scores.take(words)
-            priors += _DOUBT_OF_CONTEXT * total(scores) * lexicon.unigram.take(words) * (priors > 0)
-            self._add(outlook, matching.listed(lexicon, words, priors * chances, self._initial))
+            priors += (
+                _DOUBT_OF_CONTEXT
+                * language.level(scores)
+                * lexicon.unigram.take(words)
+                * (priors > 0)
+            )
+            self._add(outlook, language.matcher.listed(words, priors * chances, self._initial))
 
     def suggestions(self) -> dict[str, Suggestion]:
         """By spelling, best first."""
-        worths = self._scores.copy()
-        finished = folding.spelling(self._typed)
-        if finished in worths and self._written[finished][1] == self._typed:
-            worths[finished] *= _WORTH_OF_A_FINISHED_WORD
+        worths = scores = self._scores
+        if self._finished in scores and self._written(self._finished) == self._typed:
+            worths = {**scores, self._finished: scores[self._finished] * _WORTH_OF_A_FINISHED_WORD}
         return {
-            spelling: Suggestion(self._written[spelling][1], self._scores[spelling] / self._total)
+            spelling: Suggestion(self._written(spelling), scores[spelling] / self._total)
             for spelling in sorted(worths, key=worths.__getitem__, reverse=True)
         }
 
     def _add(self, outlook: Outlook, matches: Matches) -> None:
         language, document, _, weight = outlook
-        situation, typed = self._situation, self._typed
+        known, scores = language.lexicon.known, self._scores
         self._total += weight * matches.total
-        taken = 0
-        for word, form, score in matches.best_first():
-            if self._blocks(form) or language.is_unconfirmed_slip(word, form, document):
+        wanted = self._count
+        for described, score in matches.best_first():
+            word, form, spelling, _ = described
+            if self._blocks(spelling) or (
+                word >= known and language.is_unconfirmed_slip(described, document)
+            ):
                 continue
-            written = case.written(form, typed, sentence_start=situation.sentence_start)
-            if situation.shouting and typed == typed.upper():
-                written = written.upper()
-            spelling, score = form.lower(), weight * score
-            self._scores[spelling] = self._scores.get(spelling, 0.0) + score
-            self._written[spelling] = max(self._written.get(spelling, (0.0, "")), (score, written))
-            # One more than asked for, since a word's forms add up and may lift it a place.
-            taken += written != typed
-            if taken > self._count:
+            score *= weight
+            before = scores.get(spelling, 0.0)
+            scores[spelling] = before + score
+            if score > before:
+                self._forms[spelling] = form
+            # The word that is typed in full may not count.
+            wanted -= spelling != self._finished
+            if not wanted:
                 return
+
+    def _written(self, spelling: str) -> str:
+        situation, typed = self._situation, self._typed
+        if situation.shouting and typed == typed.upper():
+            return case.written(self._forms[spelling], typed, sentence_start=False).upper()
+        return case.written(self._forms[spelling], typed, sentence_start=situation.sentence_start)

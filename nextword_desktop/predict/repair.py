@@ -5,7 +5,7 @@ that it lacks. Only what could still win is compared letter by letter.
 """
 
 import math
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,8 @@ _BY_PAIRS_LACKING = np.exp(-3.0 * np.arange(_LONGEST)).astype(np.float32)
 _COMMON_WORD = 2e-6
 _COMMON_NAME = 2e-5
 _VERY_COMMON = 1e-3
+_ONE_LIKELY_SLIP, _ANY_ONE_SLIP, _TWO_SLIPS = 8.0, 10.1, 14.0
+_LONG_WORD = 8
 
 
 class Repairer:
@@ -46,6 +48,7 @@ class Repairer:
         self._lexicon = lexicon
         self._language = language
         self._slips = SlipModel(language)
+        self._commoner_than = cache(self._find_commoner_than)
         self.is_likely_slip = lru_cache(maxsize=5000)(self._is_likely_slip)
 
     def repairs(self, scores: Vector, prefix: str, to_beat: float) -> tuple[Ids, Vector]:
@@ -84,7 +87,7 @@ class Repairer:
         spellings = self._lexicon.spellings
         most_lacking = 1 if len(typed) < _LETTERS_FOR_TWO_SLIPS else 2
         lacking = spellings.lacking(typed, slice(len(scores)))
-        words = ((lacking <= most_lacking) & (scores > least)).nonzero()[0]
+        words = (lacking <= most_lacking).nonzero()[0]
         bounds = scores.take(words) * _BY_LETTERS_LACKING.take(lacking.take(words))
         words = words[_best(bounds, least, _MOST_SIFTED)]
         if len(words) <= _MOST_COMPARED // 4:
@@ -109,17 +112,39 @@ class Repairer:
             return False
         if len(key) < SHORTEST:
             return form.islower()
-        typed, common = letter_codes(key), _COMMON_WORD if form.islower() else _COMMON_NAME
-        words = self._candidates(typed, lexicon.unigram[: lexicon.known], 0)
-        as_prefix, as_whole = self._compare(typed, words[lexicon.unigram.take(words) > common])
-        most = 2 * slips.DEAREST - 6 if form.islower() and len(key) >= 8 else slips.DEAREST
-        if (as_whole <= most).any() or not form.islower():
-            return bool((as_whole <= most).any())
-        halves = ((key[:cut], key[cut:]) for cut in range(2, len(key) - 1))
-        return bool((as_prefix < 0.1).any()) or any(
-            lexicon.frequency(one) > _VERY_COMMON < lexicon.frequency(other)
-            for one, other in halves
-        )
+        if not form.islower():
+            return self._is_near(key, _COMMON_NAME, edits=1, cost=_ONE_LIKELY_SLIP)
+        first, last = lexicon.vocabulary.prefix_range(key)
+        if lexicon.unigram[first:last].max(initial=0) > _COMMON_WORD:
+            return True
+        if any(
+            key[:cut] in self._very_common and key[cut:] in self._very_common
+            for cut in range(2, len(key) - 1)
+        ):
+            return True
+        if len(key) >= _LONG_WORD:
+            return self._is_near(key, _COMMON_WORD, edits=2, cost=_TWO_SLIPS)
+        return self._is_near(key, _COMMON_WORD, edits=1, cost=_ANY_ONE_SLIP)
+
+    @cached_property
+    def _very_common(self) -> frozenset[str]:
+        words = np.flatnonzero(self._lexicon.unigram > _VERY_COMMON)
+        return frozenset(map(self._lexicon.vocabulary.key, words.tolist()))
+
+    def _is_near(self, key: str, frequency: float, *, edits: int, cost: float) -> bool:
+        typed, spellings = letter_codes(key), self._lexicon.spellings
+        words = self._commoner_than(frequency, len(key), edits)
+        words = words[spellings.lacking(typed, words) <= edits]
+        if len(words):
+            letters, _ = spellings.letters(words, len(typed) + 2)
+            words = words[_pairs_lacking(letters, typed[:, None]) <= 2 * edits]
+        return bool(len(words) and (self._compare(typed, words).as_whole < cost).any())
+
+    def _find_commoner_than(self, frequency: float, length: int, give_or_take: int) -> Ids:
+        words = np.flatnonzero(self._lexicon.unigram > frequency)
+        _, lengths = self._lexicon.spellings.letters(words, 0)
+        near: Ids = words[abs(lengths.astype(int) - length) <= give_or_take]
+        return near
 
 
 def _pairs_lacking(letters: NDArray[np.uint8], column: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -1,11 +1,10 @@
 """Finding the words that sound like what was typed, by a language's rules of spelling."""
 
-import re
-
 import numpy as np
 
 from nextword_desktop.predict.lexicon import Ids, Lexicon
 from nextword_desktop.storage import paths
+from nextword_desktop.text.pronunciation import Pronunciation
 
 _MOST_WORDS = 30_000
 _LETTERS = 14
@@ -13,22 +12,16 @@ _LETTERS = 14
 
 class Sounds:
     def __init__(self, lexicon: Lexicon, language: str) -> None:
-        rules = (rule.rpartition(">") for rule in paths.word_list(language, "sounds"))
-        self._rules = [(re.compile(pattern, re.MULTILINE), new) for pattern, _, new in rules]
+        self._pronunciation = Pronunciation(paths.word_list(language, "sounds"))
         first = lexicon.vocabulary.first_word
         commonest = np.argsort(-lexicon.unigram[first : lexicon.known])[:_MOST_WORDS] + first
-        keys = "\n".join(map(lexicon.vocabulary.key, commonest.tolist()))
-        sounds = np.array(self._sound(keys).split("\n"), f"U{_LETTERS}")
+        keys = map(lexicon.vocabulary.key, commonest.tolist())
+        sounds = np.array(self._pronunciation.of_all(keys), f"U{_LETTERS}")
         order = sounds.argsort()
         self._sounds, self._words = sounds[order], commonest[order]
 
     def like(self, key: str) -> tuple[Ids, int]:
         """The words whose sound begins with that of `key`. So many come first and have no more."""
-        sound = self._sound(key)[: _LETTERS - 1]
+        sound = self._pronunciation.of(key)[: _LETTERS - 1]
         first, longer, last = self._sounds.searchsorted([sound, sound + "\1", sound + "\uffff"])
         return self._words[first:last], int(longer - first)
-
-    def _sound(self, keys: str) -> str:
-        for pattern, replacement in self._rules:
-            keys = pattern.sub(replacement, keys)
-        return keys

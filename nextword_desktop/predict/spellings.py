@@ -37,7 +37,8 @@ class Spellings:
         for zone, places in enumerate(_TYPED_ZONES):
             for letter in typed[places.start : places.stop].tolist():
                 wanted |= 1 << 32 * zone + letter % 32
-        counts: NDArray[np.uint8] = np.bitwise_count(~self._zones[words] & np.uint64(wanted))
+        zones = self._zones[words] if isinstance(words, slice) else self._zones.take(words)
+        counts: NDArray[np.uint8] = wanted.bit_count() - np.bitwise_count(zones & np.uint64(wanted))
         return counts
 
     def letters(self, words: NDArray[Any], count: int) -> tuple[NDArray[np.uint8], NDArray[Any]]:

@@ -25,7 +25,8 @@ class Influence(NamedTuple):
 
 
 def total(scores: Vector) -> float:
-    return float(np.einsum("i->", scores))  # Three times as fast as sum().
+    # einsum is three times as fast as a sum, once it has got going.
+    return float(np.einsum("i->", scores) if len(scores) > 5000 else np.add.reduce(scores))
 
 
 class Usage:

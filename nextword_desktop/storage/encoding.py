@@ -52,10 +52,9 @@ def detect_codec(data: bytes) -> str | None:
     name = chardet.detect(
         data,
         max_bytes=max(len(data), 1),
-        # Short Western texts are mistaken for the Mac, DOS and mainframe code pages,
-        # and plain ASCII can look like these two.
+        # Short texts in common encodings are mistaken for rare ones. Users can still pick some.
         encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO,
-        exclude_encodings=["utf-7", "hz"],
+        exclude_encodings=["utf-7", "hz", *(f"iso8859-{part}" for part in (3, 4, 10, 14, 16))],
         prefer_superset=True,
         compat_names=False,
     )["encoding"]

@@ -84,7 +84,8 @@ def _markdown(path: Path) -> Iterator[str]:
     from markdown_it import MarkdownIt
 
     (text,) = _plain(path)
-    body = re.sub(r"\A---\s*\n.*?\n---\s*\n", "", text, flags=re.DOTALL)  # Front matter.
+    # Without its front matter.
+    body = re.sub(r"\A---\s*\n.*?\n---\s*\n", "", "\n".join(text.splitlines()), flags=re.DOTALL)
     yield _prose_of_html(MarkdownIt().enable("table").render(body))
 
 
@@ -109,6 +110,8 @@ def _message(path: Path) -> Iterator[str]:
 
 def _mailbox(path: Path) -> Iterator[str]:
     with contextlib.closing(mailbox.mbox(path, create=False)) as box:
+        if not box and path.stat().st_size:
+            raise NextwordError(f"“{path.name}” is not in the mbox format.")
         for key in box.iterkeys():
             yield _own_text(box.get_bytes(key))
 

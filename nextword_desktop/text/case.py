@@ -8,6 +8,8 @@ def is_shouted(text: str) -> bool:
 
 def written(form: str, prefix: str, *, sentence_start: bool) -> str:
     """`form`, the word's own case, adapted to the prefix or else to its place in the sentence."""
+    if prefix.isascii() and prefix.islower():
+        return form
     if "’" in prefix:
         form = form.replace("'", "’")
     if is_shouted(prefix):

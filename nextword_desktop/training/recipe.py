@@ -32,7 +32,7 @@ class Recipe:
     """These two smooth harder, which pays when the sources are unlike the text to be typed."""
     listed_words: int = 0
     """How many word forms that the corpus lacks to add from wordfreq."""
-    listed_share: float = 0.8
+    listed_share: float = 0.9
     """How much of the words' own probability then comes from wordfreq."""
     embedding_examples: int = 0
     """How long to train word vectors for; 0 leaves them out. A million take about 15 s."""

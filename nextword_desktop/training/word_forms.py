@@ -5,7 +5,7 @@ words that it lacks, and a word that is one letter from a far commoner one is le
 """
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
@@ -13,15 +13,21 @@ import numpy as np
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.model.ngrams import Vector
 from nextword_desktop.model.vocabulary import Vocabulary
+from nextword_desktop.storage import paths
 from nextword_desktop.text import folding
 from nextword_desktop.text.changes import common_ends
+from nextword_desktop.text.pronunciation import Pronunciation
 from nextword_desktop.text.tokenizer import LONGEST_WORD
 
+# How many times commoner its neighbour has to be, for a listed word to count as a slip.
 _SLIP_RARITY = 25
 _LONG = 9  # A shorter word is more often a letter from another by chance.
-_ACCENT_RARITY = 8
-_ENDING = 2  # Inflections differ by a letter here, and are no slips.
+_MISHEARD_RARITY = 5
+_ENDING_RARITY = 300
+# Inflections differ by a letter here, so it takes more to call one a slip.
+_ENDING = 2
 _SHORTEST_STEM = 4
+_VOWELS = "aeiouyäöüаеёиоуыэюяь"
 _FOREIGN_RATIO = 5
 
 
@@ -51,7 +57,8 @@ def missing_forms(
     """The commonest listed words that the corpus lacks, as they are likely to be written."""
     by_weight = sorted(corpus_forms, key=corpus_forms.__getitem__)
     known = {form.casefold(): form for form in by_weight if form.isalpha()}
-    is_slip = _slip_test(listed)
+    is_slip = _slip_test(listed, language)
+    listed = _without_homophones(listed, known, language)
     letters = Counter("".join(known))
     alphabet = {letter for letter, uses in letters.items() if uses * 2000 > letters.total()}
     new = [w for w in listed if w not in known and alphabet.issuperset(w) and not is_slip(w)][:most]
@@ -80,28 +87,55 @@ def blend_unigram(
     return blended
 
 
-def _slip_test(listed: Mapping[str, float]) -> Callable[[str], bool]:
+def _slip_test(listed: Mapping[str, float], language: str) -> Callable[[str], bool]:
     def shortened(word: str) -> Iterator[str]:
         return (word[:at] + word[at + 1 :] for at in range(len(word) - _ENDING))
 
+    alike: defaultdict[str, str] = defaultdict(str)
+    for group in paths.word_list(language, "alike"):
+        for letter in group:
+            alike[letter] += group.replace(letter, "")
     least = _SLIP_RARITY * min(listed.values())
     near: dict[str, float] = {}
+    one_longer: dict[str, float] = {}
     by_key: dict[str, float] = {}
     for word, frequency in listed.items():
         by_key.setdefault(folding.key(word), frequency)
         if frequency > least:
+            one_longer.setdefault(word[:-1], frequency)
             for variant in (word, *shortened(word)):
                 near.setdefault(variant, frequency)
 
     def is_slip(word: str) -> bool:
-        commonest = max(near.get(variant, 0) for variant in (word, *shortened(word)))
-        rarity = _SLIP_RARITY * 3 ** max(_LONG - len(word), 0)
-        return (
-            commonest > rarity * listed[word]
-            or by_key[folding.key(word)] > _ACCENT_RARITY * listed[word]
+        stem = range(len(word) - _ENDING) if len(word) > _SHORTEST_STEM + 1 else ()
+        by_ear = (word[:at] + other + word[at + 1 :] for at in stem for other in alike[word[at]])
+        any_letter = max(near.get(variant, 0) for variant in (word, *shortened(word)))
+        last_letter = max(one_longer.get(word, 0), listed.get(word[:-1], 0)) * bool(stem)
+        misheard = max(by_key[folding.key(word)], *(listed.get(other, 0) for other in by_ear), 0)
+        return listed[word] < max(
+            any_letter / (_SLIP_RARITY * 3 ** max(_LONG - len(word), 0)),
+            last_letter / _ENDING_RARITY,
+            misheard / _MISHEARD_RARITY,
         )
 
     return is_slip
+
+
+def _without_homophones(
+    listed: Mapping[str, float], known: Mapping[str, str], language: str
+) -> dict[str, float]:
+    """The commonest misspellings are not rare, but they sound like a word that the corpus has."""
+    sounds = Pronunciation(paths.word_list(language, "sounds")).of_all(map(folding.key, listed))
+    commonest: dict[tuple[str, str], float] = {}
+    kept = {}
+    for (word, frequency), sound in zip(listed.items(), sounds, strict=True):
+        # Endings that sound the same are still different inflections.
+        heard = sound, "".join(letter for letter in word[-_ENDING:] if letter in _VOWELS)
+        if word in known:
+            commonest.setdefault(heard, frequency)
+        if len(word) <= _SHORTEST_STEM + 2 or commonest.get(heard, 0) < 2 * frequency:
+            kept[word] = frequency
+    return kept
 
 
 def _capital_test(known: Mapping[str, str], *, from_end: bool) -> Callable[[str], bool]:

@@ -24,7 +24,8 @@ _TEXT_FILTERS = ["All files (*)", "Text files (*.txt *.md *.text)"]
 
 def present(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+    # QPrintDialog hides the plain `open` behind one that wants a slot.
+    (QDialog if dialog.inherits("QPrintDialog") else type(dialog)).open(dialog)
 
 
 def dialog_keyboard(services: Services) -> Keyboard:

@@ -27,6 +27,8 @@ _MOUSE_EVENTS = (QEvent.Type.MouseMove, QEvent.Type.MouseButtonPress, QEvent.Typ
 
 class _Target(NamedTuple):
     widget: QWidget
+    parent: QWidget | None
+    """Held, because PySide gives up on a widget of Qt's own when its parent's wrapper goes."""
     area: QRect
     """On the screen. The pointer has left the target when it has left this."""
 
@@ -36,19 +38,19 @@ def _target_at(point: QPoint) -> _Target | None:
     if widget is None:
         return None
     local = widget.mapFromGlobal(point)
-    area = QRect()
+    area, parent = QRect(), widget.parentWidget()
     if isinstance(widget, QAbstractButton):
         area = widget.rect()
     elif isinstance(widget, QMenu | QMenuBar) and (action := widget.actionAt(local)):
         area = widget.actionGeometry(action)
     elif isinstance(widget, QTabBar):
         area = widget.tabRect(widget.tabAt(local))
-    elif isinstance(view := widget.parentWidget(), QAbstractItemView) and widget is view.viewport():
-        area = view.visualRect(view.indexAt(local))
+    elif isinstance(parent, QAbstractItemView) and widget is parent.viewport():
+        area = parent.visualRect(parent.indexAt(local))
     # A tab's close button lies inside the tab, so the widget is compared as well as the area.
     if not area.contains(local):
         area = QRect(local - QPoint(_STEADY, _STEADY), local + QPoint(_STEADY, _STEADY))
-    return _Target(widget, area.translated(point - local))
+    return _Target(widget, parent, area.translated(point - local))
 
 
 class _Ring(QWidget):
@@ -178,8 +180,7 @@ class Dwell(QObject):
 
 def _holds(widget: QWidget, target: _Target | None) -> bool:
     """Whether `target` is a button inside `widget`, as a tab's close button is."""
-    inside = target and isValid(widget) and target.widget.parentWidget() is widget
-    return bool(inside and target and isinstance(target.widget, QAbstractButton))
+    return bool(target and target.parent is widget and isinstance(target.widget, QAbstractButton))
 
 
 def _label(widget: QWidget) -> str:

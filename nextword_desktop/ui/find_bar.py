@@ -46,7 +46,7 @@ class FindBar(QWidget):
         self._outcome = ""
 
         finding, replacing = QHBoxLayout(), QHBoxLayout()
-        for option, key in ((self.match_case, "C"), (self.whole_word, "W"), (self.is_pattern, "X")):
+        for option, key in ((self.match_case, "C"), (self.whole_word, "B"), (self.is_pattern, "X")):
             option.setCheckable(True)
             option.setShortcut(f"Alt+{key}")
             option.toggled.connect(self._on_query)

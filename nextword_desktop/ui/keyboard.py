@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QKeyCombination, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from nextword_desktop.storage.settings import Settings, limits
+from nextword_desktop.storage.settings import limits
 from nextword_desktop.ui.guard import RepeatGuard
 from nextword_desktop.ui.key_layouts import DEFAULT, NAMED, SYMBOLS, Key, Layout, layout
 from nextword_desktop.ui.services import Services
@@ -61,7 +61,7 @@ class Keyboard(QWidget):
         self._layout: Layout | None = None
         self._keys: list[Key] = []
         self._tiles: list[Tile] = []
-        services.settings_changed.connect(self._refresh)
+        services.settings_changed.connect(self._on_settings)
         self._refresh()
 
     def tile(self, name: str) -> Tile:
@@ -79,7 +79,11 @@ class Keyboard(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def _refresh(self, _settings: Settings | None = None) -> None:
+    def _on_settings(self) -> None:
+        self._refresh()
+        self._arrange()
+
+    def _refresh(self) -> None:
         settings = self._services.settings
         wanted = layout(SYMBOLS if self._symbols else settings.keyboard_layout)
         if self._ctrl and not any(key.name == "s" for row in wanted.rows for key in row):

@@ -32,6 +32,7 @@ class LearningControls(QObject):
         window.suggestions.never.clicked.connect(self.toggle_banning)
         window.assistant.banned.connect(self._ban)
         window.assistant.banning_changed.connect(self._show_banning)
+        self._services.trouble.connect(self._on_trouble)
         self._services.settings_changed.connect(self._show_state)
         self._show_state(self._services.settings)
         if not self._services.settings.learning_offered:
@@ -81,6 +82,10 @@ class LearningControls(QObject):
             f"Files read: {report.files:,}. New paragraphs learned: {report.new_paragraphs:,}."
         )
         self._notices.tell(_IMPORT, " ".join([learned, *skipped]))
+
+    def _on_trouble(self, topic: str) -> None:
+        if topic == "learning":
+            self._notices.clear(_IMPORT)
 
     def _show_state(self, settings: Settings) -> None:
         state = settings.learning if settings.learning in ("on", "paused") else "off"

@@ -130,7 +130,7 @@ class Menus:
 
     def _add_words_menu(self) -> None:
         window, learning = self._window, self._window.learning
-        menu = _add_menu(window.menuBar(), "Wo&rds")
+        menu = _add_menu(window.menuBar(), "&Words")
         window.status.language.setMenu(self._submenu(menu, "&Languages", self._fill_languages))
         menu.addSeparator()
         self._add(menu, "&Never Suggest…", learning.toggle_banning, "F4")
@@ -145,15 +145,17 @@ class Menus:
         self._add(menu, "Learn from a F&older…", learning.choose_folder)
 
     def _fill_languages(self, menu: QMenu) -> None:
-        chosen = self._services.settings.languages
+        shipped, settings = paths.shipped_languages(), self._services.settings
+        chosen = [code for code in settings.languages if code in shipped]
 
         def toggle(code: str) -> None:
-            others = tuple(each for each in chosen if each != code)
-            self._services.change_settings(
-                languages=(others or chosen) if code in chosen else (*chosen, code)
-            )
+            others = [each for each in chosen if each != code]
+            languages = tuple((others or chosen) if code in chosen else [*chosen, code])
+            dropped = settings.keyboard_layout == code and code not in languages
+            layout = languages[0] if dropped else settings.keyboard_layout
+            self._services.change_settings(languages=languages, keyboard_layout=layout)
 
-        for code in paths.shipped_languages():
+        for code in shipped:
             action = menu.addAction(language_name(code))
             action.triggered.connect(lambda _checked=False, code=code: toggle(code))
             action.setCheckable(True)

@@ -28,6 +28,8 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(6, 0, 6, 2)
         self.position = flat_button("", "Position: go to line")
         self.words, self.saved = plain_label(), plain_label()
+        for label in (self.words, self.saved):
+            label.setMinimumWidth(1)  # They give way in a narrow window.
         self.learning = flat_button("", "Learning")
         self.learning.setCheckable(True)
         self.language = flat_button("Loading…", "Languages")

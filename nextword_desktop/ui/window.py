@@ -38,6 +38,8 @@ class Window(QMainWindow):
         apply_theme(services.settings.theme)
         super().__init__()
         self.services = services
+        # First of all that follow the settings, since a new style sheet resets the widgets' fonts.
+        services.settings_changed.connect(self._apply_theme)
         self.notices = Notices()
         self.tabs = Tabs(services, self.notices)
         self.find_bar = FindBar(services.courier)
@@ -215,14 +217,16 @@ class Window(QMainWindow):
         )
 
     def _follow_system_theme(self) -> None:
-        apply_theme(self.services.settings.theme)
+        self.services.settings_changed.emit(self.services.settings)
+
+    def _apply_theme(self, settings: Settings) -> None:
+        apply_theme(settings.theme)
 
     def _nudge(self, name: str, by: int) -> None:
         value = clamped(name, getattr(self.services.settings, name) + by)
         self.services.change_settings(**{name: value})
 
     def _apply_settings(self, settings: Settings) -> None:
-        apply_theme(settings.theme)
         self.suggestions.apply_settings(settings)
         self.keyboard.setVisible(settings.show_keyboard)
         total = self._splitter.height() if self.isVisible() else self.height()

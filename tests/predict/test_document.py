@@ -17,6 +17,10 @@ def test_a_name_far_above_is_offered_until_it_is_deleted(english, gap):
     assert "Zorvik" not in english.predict("I saw today. " + below)
 
 
+def test_a_name_comes_before_the_repairs_of_its_first_letters(english):
+    assert english.predict("I saw Zorvik today.\n" + (FILLER + "\n") * 500 + "Zor")[0] == "Zorvik"
+
+
 def test_a_name_below_the_cursor_is_offered(english):
     assert english.predict("We met Zor", "\nI saw Zorvik today.")[0] == "Zorvik"
 
@@ -26,6 +30,12 @@ def test_lines_that_an_editor_adds_count_until_it_removes_them(tiny):
     assert tiny.predict("Zor")[0] == "Zorvik"
     tiny.document.remove("I saw Zorvik today.")
     assert "Zorvik" not in tiny.predict("Zor")
+
+
+def test_reading_another_document_between_two_letters_disturbs_nothing(tiny):
+    before = tiny.predict("we h")
+    next(tiny.new_document().count_in_steps(["hzorvik"], 1))
+    assert tiny.predict("we h") == before
 
 
 def test_a_phrase_counts_at_once(english):

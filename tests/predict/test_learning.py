@@ -214,6 +214,7 @@ Quoted
     [
         ("a.txt", "My café is\r\nopen now.\r\n\r\nMe again.".encode("utf-16")),
         ("a.MD", MARKDOWN.encode()),
+        ("b.md", MARKDOWN.replace("\n", "\r").encode()),
         ("a.eml", MAIL.replace("\n", "\r\n").encode()),
         ("b.eml", HTML_MAIL.encode()),
         ("a.mbox", f"From a Mon\n{MAIL}\nFrom b Tue\nSubject: x\n\n> Quoted\n".encode()),
@@ -238,12 +239,17 @@ def test_a_folder_is_learned_once_and_its_bad_files_are_named(schooling, tmp_pat
     (folder / "inner").mkdir(parents=True)
     (folder / "inner" / "a.txt").write_text("Zorvik came.\nZorvik left.")
     (folder / "bad.docx").write_text("no zip")
+    (folder / "c.mbox").write_text("no mail")
     (folder / "picture.png").write_bytes(bytes(99))
     (folder / ".hidden.txt").write_text("hidden")
     os.mkfifo(folder / "pipe.txt")
     report = learn_files(schooling, folder)
     assert (report.files, report.new_paragraphs) == (1, 2)
-    assert ["bad.docx" in report.problems[0], "pipe.txt" in report.problems[1]] == [True, True]
+    assert [problem.split()[0] for problem in report.problems] == [
+        "“bad.docx”",
+        "“c.mbox”",
+        "“pipe.txt”",
+    ]
 
     (folder / "copy.txt").write_text("Zorvik  came.\r\nZorvik stayed.")
     assert learn_files(schooling, folder).new_paragraphs == 1

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLineEdit,
+    QMenu,
     QTreeWidget,
     QWidget,
 )
@@ -136,6 +137,21 @@ def test_p34_zoom_scales_text_and_suggestions(user):
     assert user.editor.document().defaultFont().pointSizeF() == sizes[0]
 
 
+def test_another_theme_keeps_the_sizes_of_all_text(user):
+    user.press("Ctrl+=")
+    widgets = user.editor, user.window.suggestions.buttons[0], user.window.keyboard.tile("a")
+    sizes = [widget.font().pointSizeF() for widget in widgets]
+    user.services.change_settings(theme="high-contrast")
+    user.settle()
+    assert [widget.font().pointSizeF() for widget in widgets] == sizes
+
+
+def test_the_window_fits_half_of_a_small_screen(user):
+    user.press("Ctrl+H")
+    user.settle()
+    assert user.window.minimumSizeHint().width() <= 640
+
+
 def test_lines_keep_to_a_comfortable_width_or_do_not_wrap(user):
     user.write("word " * 100)
     user.window.resize(1600, 700)
@@ -223,3 +239,16 @@ def test_the_keyboard_alone_reaches_a_notices_buttons(user):
             user.press("F6")
     user.press("Space")
     assert (chosen, user.text) == ([True], "")
+
+
+def test_every_menu_command_runs(user, file):
+    user.open(file)
+    for action in user.window.menus.commands:
+        if action.iconText() != "Quit":
+            action.trigger()
+            user.settle()
+            while dialog := QApplication.activeModalWidget():
+                dialog.close()
+    for menu in user.window.menuBar().findChildren(QMenu):
+        menu.aboutToShow.emit()
+        assert menu.actions()

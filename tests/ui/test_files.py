@@ -6,7 +6,7 @@ import signal
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.text.buffer import Place
@@ -355,3 +355,15 @@ def test_export_as_pdf(user, tmp_path):
     user.wait(lambda: not user.notices)
     pdf = (tmp_path / "out.pdf").read_bytes()
     assert (pdf[:5], pdf.count(b"/Type /Page\n")) == (b"%PDF-", 3)
+
+
+def test_printing_to_a_file(user, tmp_path):
+    user.write("a line\n" * 60)
+    user.press("Ctrl+P")
+    dialog = QApplication.activeModalWidget()
+    printers = dialog.findChild(QComboBox, "printers")
+    printers.setCurrentIndex(printers.count() - 1)
+    dialog.findChild(QLineEdit, "filename").setText(str(tmp_path / "printed.pdf"))
+    user.choose("Print")
+    user.wait(lambda: not user.notices)
+    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 2

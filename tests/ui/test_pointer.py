@@ -3,7 +3,7 @@ import string
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from nextword_desktop.ui import guard
 from nextword_desktop.ui.key_layouts import NAMED, layout, layout_names
@@ -190,3 +190,13 @@ def test_dwelling_works_in_menus_and_in_the_text(dweller):
     menu = QApplication.activePopupWidget()
     rest_on(menu, menu.actionGeometry(menu.actions()[0]).center())
     dweller.wait(lambda: dweller.window.tabs.count() == 2)
+
+
+def test_dwelling_works_in_a_dialogs_drop_down_list(dweller):
+    dweller.command("Preferences")
+    rest_on(QApplication.activeModalWidget().findChild(QComboBox, "theme"))
+    dweller.wait(QApplication.activePopupWidget)
+    popup = QApplication.activePopupWidget()
+    for up in (15, 10):
+        rest_on(popup, QPoint(60, popup.height() - up))
+    dweller.wait(lambda: dweller.services.settings.theme == "high-contrast-light")
