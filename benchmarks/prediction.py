@@ -22,7 +22,7 @@ def prediction(peers: Path, texts: Path) -> None:
     presage = shlex.join([sys.executable, str(peers / "presage_peer.py")])
     learning = f"{OURS} --learn"
     print(f"{'':<30}top-1   top-3 savings  p50 ms  p99 ms     MiB")
-    with text_file(7) as million_words:
+    with text_file(8) as million_words:
         for name, command, arguments in (
             ("Nextword", OURS, english),
             ("  a million words learned", learning, ["--history", str(million_words), *english]),

@@ -17,6 +17,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 IDLE_SECONDS = 10
+PAUSE_MS = 500
+"""Between the start and opening a file, as if someone were choosing it."""
 
 
 def report(value: object) -> None:
@@ -94,7 +96,7 @@ def run_bare(task: str, path: Path | None) -> None:
             editor.setPlainText(path.read_text(encoding="utf-8"))
         go_on(task, editor, since)
 
-    when(lambda: paints.count, begin)
+    when(lambda: paints.count, lambda: QTimer.singleShot(PAUSE_MS * bool(path), begin))
     application.exec()
 
 
@@ -114,7 +116,10 @@ def run_nextword(task: str, path: Path | None) -> None:
             tab = window.tabs.current
             when(lambda: not tab.is_busy, lambda: go_on(task, tab.editor, since))
 
-        when(lambda: window.suggestions.buttons[0].label, begin)
+        when(
+            lambda: window.suggestions.buttons[0].label,
+            lambda: QTimer.singleShot(PAUSE_MS * bool(path), begin),
+        )
 
     QTimer.singleShot(0, watch)
     app.run(application, [])

@@ -80,7 +80,7 @@ def compare(what: str, unit: str, ours: float, bare: float) -> None:
 
 
 def start() -> None:
-    with text_file(7) as million_words:
+    with text_file(8) as million_words:
         store = million_words.with_name("learned.sqlite")
         since = time.monotonic()
         Schooling(store, ["en"]).learn_from_files([million_words], lambda *_: None, lambda: False)

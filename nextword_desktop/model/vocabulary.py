@@ -58,7 +58,7 @@ class Vocabulary:
         self._non_words = {self.form(index): index for index in range(self.first_word)}
         if list(self._non_words)[:2] != [START, UNKNOWN]:
             raise ValueError("the vocabulary lacks its first tokens")
-        self.prefix_range = lru_cache(maxsize=8192)(self._prefix_range)
+        self.prefix_range = lru_cache(maxsize=4096)(self._prefix_range)
 
     @classmethod
     def of(cls, tokens: Sequence[str]) -> Self:

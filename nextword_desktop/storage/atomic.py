@@ -1,9 +1,9 @@
 """Replacing a file so that it is all old or all new, whenever the process or the disk fails."""
 
 import contextlib
-import hashlib
 import itertools
 import os
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -15,7 +15,7 @@ PRIVATE = 0o600
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """Write to a hidden file beside `path`, which takes its place once it is on the disk."""
     # A name of its own, since the target's may already be as long as names can be.
-    stem = f".nextword-{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:12]}"
+    stem = f".nextword-{zlib.crc32(os.fsencode(path.name)):08x}"
     for leftover in path.parent.glob(f"{stem}-*.tmp"):
         with contextlib.suppress(OSError):
             leftover.unlink()  # From a write of the same file that was killed.

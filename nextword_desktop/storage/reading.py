@@ -11,7 +11,7 @@ from pathlib import Path
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.disk import Fingerprint, new_digest
 from nextword_desktop.storage.encoding import Encoding, detect_codec
-from nextword_desktop.storage.saving import encode
+from nextword_desktop.storage.saving import encodes_to
 
 LARGEST_FILE = 128 * 2**20
 LONGEST_LINE = 250_000
@@ -49,14 +49,8 @@ def read_file(path: Path, codec: str | None = None) -> TextFile:
         raise EncodingError(f"“{path.name}” cannot be read as {Encoding(codec)}.") from error
     encoding = Encoding(codec, bom=lines[0].startswith("\ufeff"))
     lines[0] = lines[0].removeprefix("\ufeff")
-
-    again = new_digest()
-    try:
-        for piece in encode(lines, ends, encoding):
-            again.update(piece)
-    except NextwordError:
-        pass  # A few codecs read characters that they cannot write. The digests then differ.
-    round_trips = again.hexdigest() == fingerprint.digest
+    # Unicode's encodings have one way to write each character. Some others have two.
+    round_trips = codec.startswith("utf-") or encodes_to(lines, ends, encoding, fingerprint)
     return TextFile(path, lines, ends, encoding, fingerprint, round_trips)
 
 

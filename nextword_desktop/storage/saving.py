@@ -55,6 +55,16 @@ def encode(lines: list[str], ends: list[str], encoding: Encoding) -> Iterator[by
             ) from error
 
 
+def encodes_to(lines: list[str], ends: list[str], encoding: Encoding, file: Fingerprint) -> bool:
+    digest = new_digest()
+    try:
+        for piece in encode(lines, ends, encoding):
+            digest.update(piece)
+    except UnencodableError:
+        return False
+    return digest.hexdigest() == file.digest
+
+
 def save_file(
     path: Path, lines: list[str], ends: list[str], encoding: Encoding, expected: Fingerprint | None
 ) -> Saved:

@@ -13,8 +13,10 @@ from PySide6.QtWidgets import QApplication
 
 import nextword_desktop
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.storage.encoding import detect_codec
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.ui import process
+from nextword_desktop.ui.background import Lane
 from nextword_desktop.ui.instance import Instance
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.window import Window
@@ -64,6 +66,9 @@ def run(application: QApplication, files: list[Path], model: Path | None = None)
     _open(window, files)
     # The timer fires after the first paint, which loading numpy would otherwise hold up.
     QTimer.singleShot(0, window.assistant.worker.start)
+    # The first use of the encoding detector takes a tenth of a second, which is free just then.
+    warm_up = partial(Lane(services.courier).run, partial(detect_codec, "naïve".encode()))
+    window.assistant.became_ready.connect(warm_up)
     instance.called.connect(partial(_open, window))
     instance.listen(services.courier)
     if sys.platform == "darwin":

@@ -10,10 +10,10 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QProgressBar
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.storage.disk import fingerprint, new_digest
+from nextword_desktop.storage.disk import fingerprint
 from nextword_desktop.storage.reading import read_file
 from nextword_desktop.storage.recovery import Origin, RecoveryCopy
-from nextword_desktop.storage.saving import encode
+from nextword_desktop.storage.saving import encodes_to
 from nextword_desktop.text.buffer import Buffer, Place, Span
 from nextword_desktop.ui import qt_text
 from nextword_desktop.ui.background import Courier, Lane, single_shot
@@ -61,13 +61,11 @@ def _saved_after_all(buffer: Buffer, origin: Origin) -> Origin | None:
     """A crash can come between a save and the removal of the recovery copy."""
     try:
         found = fingerprint(origin.path) if origin.path else None
-        digest = new_digest()
-        for piece in encode(buffer.lines, buffer.ends, origin.encoding) if found else ():
-            digest.update(piece)
-    except (OSError, NextwordError):
+    except OSError:
         return None
-    same = found and found.digest == digest.hexdigest()
-    return origin._replace(fingerprint=found, round_trips=True) if same else None
+    if found and encodes_to(buffer.lines, buffer.ends, origin.encoding, found):
+        return origin._replace(fingerprint=found, round_trips=True)
+    return None
 
 
 class Loading(QObject):
