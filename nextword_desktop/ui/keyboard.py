@@ -57,6 +57,7 @@ class Keyboard(QWidget):
         self._ctrl = False
         self._symbols = False
         self._likely = ""
+        self._place: object = None
         self._repeating = False
         self._layout: Layout | None = None
         self._keys: list[Key] = []
@@ -67,10 +68,13 @@ class Keyboard(QWidget):
     def tile(self, name: str) -> Tile:
         return self._tiles[[key.name for key in self._keys].index(name)]
 
-    def expect(self, letters: str, *, capital: bool) -> None:
-        """Highlight the likeliest letters, and arm Shift if a sentence begins."""
-        shift = self.shift
-        if shift in (Shift.OFF, Shift.FOR_SENTENCE):
+    def expect(self, letters: str, *, capital: bool, place: object = None) -> None:
+        """Highlight the likeliest letters, and arm Shift if a sentence begins.
+
+        It arms once for each `place`, so that it stays off if the user has turned it off.
+        """
+        shift, moved, self._place = self.shift, place != self._place, place
+        if moved and shift in (Shift.OFF, Shift.FOR_SENTENCE):
             shift = Shift.FOR_SENTENCE if capital else Shift.OFF
         if (letters, shift) != (self._likely, self.shift):
             self._likely, self.shift = letters, shift

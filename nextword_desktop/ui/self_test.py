@@ -23,14 +23,16 @@ def wait_until(condition: Callable[[], object], seconds: float = _PATIENCE_SECON
     deadline = time.monotonic() + seconds
 
     def look() -> None:
-        if time.monotonic() > deadline or condition():
-            loop.quit()
+        if time.monotonic() > deadline:
+            loop.exit(1)
+        elif condition():
+            loop.exit(0)
 
     timer.timeout.connect(look)
     timer.start(1)
-    loop.exec()
+    gave_up = loop.exec()
     timer.stop()
-    return bool(condition())
+    return not gave_up
 
 
 def self_test(model: Path | None) -> int:

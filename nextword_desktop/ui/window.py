@@ -195,7 +195,7 @@ class Window(QMainWindow):
         self.suggestions.show_words(answer.words)
         self.status.show_language(answer.language)
         if self.focusWidget() is self.tabs.current.editor:
-            self.keyboard.expect(answer.letters, capital=answer.wants_capital)
+            self.keyboard.expect(answer.letters, capital=answer.wants_capital, place=answer.request)
 
     def _on_focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
         if self._has_left or not new or new.window() is not self:

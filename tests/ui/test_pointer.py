@@ -63,6 +63,13 @@ def test_p32_write_accept_undo_copy_and_save_with_single_clicks(user, tmp_path):
     assert QApplication.focusWidget() is user.editor
 
 
+def test_shift_stays_off_once_the_user_has_turned_it_off(user):
+    tap(user, "shift")
+    user.services.change_settings(repair=False)
+    tap(user, "h")
+    assert user.text == "h"
+
+
 def test_it_types_into_the_find_field(user):
     user.write("one two ")
     tap(user, "ctrl f t w o")

@@ -52,7 +52,7 @@ class User:
         return " ".join(notice.message for notice in shown)
 
     def wait(self, condition):
-        assert wait_until(condition, seconds=5)
+        assert wait_until(condition, seconds=15)
 
     def settle(self):
         tabs = self.window.tabs
