@@ -106,7 +106,7 @@ class Editor(TextArea):
                 self.accept_requested.emit(slot)
         elif event.key() == Qt.Key.Key_Escape:
             self.escaped.emit()
-        elif self.isReadOnly() and event.text():
+        elif self.isReadOnly():
             self._held_keys.append(event.clone())
         elif self._space is Space.NONE or not self._follow_up(_typed(event)):
             super().keyPressEvent(event)

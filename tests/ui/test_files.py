@@ -291,9 +291,10 @@ def test_a_large_file_shows_progress_and_can_be_cancelled(user, file, monkeypatc
 
 def test_keys_typed_while_a_file_loads_arrive(user, file):
     user.window.tabs.open(file)
-    user.type("early ")
+    user.press("End")
+    user.type(" early")
     user.settle()
-    assert user.text == "early one\ntwo\n"
+    assert user.text == "one early\ntwo\n"
 
 
 def test_f19_an_odd_name_by_a_relative_path(user, tmp_path, monkeypatch):
