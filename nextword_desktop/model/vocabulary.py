@@ -18,6 +18,11 @@ UNKNOWN_ID = 1
 MOST_TOKENS = 1 << 21
 
 
+def blank_earlier_sentences(rows: NDArray[Any]) -> None:
+    """In each row of ids, the oldest first, turn all before the last START into START too."""
+    rows[np.logical_or.accumulate(rows[:, ::-1] == START_ID, axis=1)[:, ::-1]] = START_ID
+
+
 class _Strings:
     """Lines of one UTF-8 block: a tenth of the memory of a list, and nothing to build at start."""
 

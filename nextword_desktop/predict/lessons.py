@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID
+from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID, blank_earlier_sentences
 from nextword_desktop.predict.phrases import phrases_of
 from nextword_desktop.predict.reader import Reader
 from nextword_desktop.storage import paths
@@ -35,7 +35,7 @@ class Teacher:
         phrases = phrases_of(Reader(self._tokenizer, numbers).ids(text))
         phrases = phrases[phrases[:, -1] > UNKNOWN_ID]
         # No phrase tells what came before its sentence.
-        phrases[np.logical_or.accumulate(phrases[:, ::-1] == START_ID, axis=1)[:, ::-1]] = START_ID
+        blank_earlier_sentences(phrases)
         used = np.unique(np.concatenate([[START_ID, UNKNOWN_ID], phrases.ravel()]))
         tokens, phrases = list(numbers), used.searchsorted(phrases)
         return Lesson(

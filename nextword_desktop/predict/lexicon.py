@@ -107,11 +107,6 @@ class Lexicon:
             described = self._described[word] = self._describe(word)
         return described
 
-    def frequency(self, word: str) -> float:
-        """0 for a word that the model does not know."""
-        found = self.vocabulary.find(word)
-        return 0.0 if found == UNKNOWN_ID else self.unigram.item(found)
-
     def update_columns(self) -> None:
         new = slice(self._in_columns, len(self))
         if forms := self._forms[new.start - self.known :]:

@@ -1,7 +1,7 @@
 """The words that a typo may have been meant for, each with P(typed | word).
 
-Cheap tests narrow the vocabulary down, first by how likely a word is here and then by the letters
-that it lacks. Only what could still win is compared letter by letter.
+Cheap tests narrow the vocabulary down, by the letters that a word lacks and how likely it is here,
+and then by their order. Only what could still win is compared letter by letter.
 """
 
 import math
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from nextword_desktop.model.ngrams import Vector
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict import slips
-from nextword_desktop.predict.lexicon import Ids, Lexicon
+from nextword_desktop.predict.lexicon import NO_IDS, Ids, Lexicon
 from nextword_desktop.predict.slips import SlipModel
 from nextword_desktop.predict.sounds import Sounds
 from nextword_desktop.predict.spellings import letter_codes
@@ -55,7 +55,7 @@ class Repairer:
         """Words that `prefix` does not begin, and their weights; only those that might win."""
         key = folding.key(prefix)
         if not SHORTEST <= len(key) <= _LONGEST:
-            return np.empty(0, np.int64), np.empty(0, np.float32)
+            return NO_IDS, np.empty(0, np.float32)
         typed = letter_codes(key)
         by_sound, the_same = self._sounds.like(key)
         sound_costs = np.full(len(by_sound), _SOUNDS_LIKE_ITS_START, np.float32)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nextword_desktop.model.container import Arrays
 from nextword_desktop.model.embeddings import Matrix, Network
-from nextword_desktop.model.vocabulary import START_ID, Vocabulary
+from nextword_desktop.model.vocabulary import START_ID, Vocabulary, blank_earlier_sentences
 from nextword_desktop.storage import paths
 from nextword_desktop.training.counts import Indices
 from nextword_desktop.training.progress import Progress
@@ -57,9 +57,7 @@ def train_embeddings(
         places = places[text[places] != START_ID]
         contexts = text.take(places[:, None] - np.arange(_REACH, 0, -1), mode="clip")
         # As in typing, nothing before the sentence's START is seen.
-        contexts[np.logical_or.accumulate(contexts[:, ::-1] == START_ID, axis=1)[:, ::-1]] = (
-            START_ID
-        )
+        blank_earlier_sentences(contexts)
         pace = min(1, step / _WARM_UP_STEPS, 1.5 * (1 - step / steps) + 0.01)
         trainer.step(contexts, text[places], pace)
     if listed:

@@ -28,6 +28,15 @@ def present(dialog: QDialog) -> None:
     (QDialog if dialog.inherits("QPrintDialog") else type(dialog)).open(dialog)
 
 
+def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    """Its text is never read as markup."""
+    box = QMessageBox(parent)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
 def dialog_keyboard(services: Services) -> Keyboard:
     """A modal dialog shuts out the window's keyboard, so it brings its own."""
     keyboard = Keyboard(services)
@@ -44,18 +53,14 @@ def choose_files(
     title: str,
 ) -> None:
     dialog = _file_dialog(parent, services, title, near, _TEXT_FILTERS)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-    dialog.accepted.connect(lambda: chosen(list(map(Path, dialog.selectedFiles()))))
-    present(dialog)
+    _choose_existing(dialog, QFileDialog.FileMode.ExistingFiles, chosen)
 
 
 def choose_folder(
     parent: QWidget, services: Services, title: str, chosen: Callable[[list[Path]], object]
 ) -> None:
     dialog = _file_dialog(parent, services, title, None, [])
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.accepted.connect(lambda: chosen(list(map(Path, dialog.selectedFiles()))))
-    present(dialog)
+    _choose_existing(dialog, QFileDialog.FileMode.Directory, chosen)
 
 
 def choose_target(
@@ -94,10 +99,7 @@ def choose_codec(parent: QWidget, chosen: Callable[[str], object]) -> None:
 
 
 def ask_to_save(parent: QWidget, name: str, save: Command, discard: Command) -> None:
-    box = QMessageBox(parent)
-    box.setWindowTitle("Unsaved Changes")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"Save the changes to “{name}” before closing it?")
+    box = message_box(parent, "Unsaved Changes", f"Save the changes to “{name}” before closing it?")
     buttons = QMessageBox.StandardButton
     box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
     box.button(buttons.Discard).setText("&Discard")
@@ -110,13 +112,18 @@ def ask_to_save(parent: QWidget, name: str, save: Command, discard: Command) -> 
 
 
 def confirm(parent: QWidget, question: str, label: str, command: Command) -> None:
-    box = QMessageBox(parent)
-    box.setWindowTitle("Nextword")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(question)
+    box = message_box(parent, "Nextword", question)
     box.addButton(label, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: command())
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     present(box)
+
+
+def _choose_existing(
+    dialog: QFileDialog, mode: QFileDialog.FileMode, chosen: Callable[[list[Path]], object]
+) -> None:
+    dialog.setFileMode(mode)
+    dialog.accepted.connect(lambda: chosen(list(map(Path, dialog.selectedFiles()))))
+    present(dialog)
 
 
 def _file_dialog(
@@ -136,6 +143,6 @@ def _file_dialog(
                 # Its pop-up would swallow the next click on a key.
                 field.setCompleter(None)  # type: ignore[arg-type]
     dialog.setNameFilters(filters)
-    dialog.setDirectory(str(Path.home()))
+    dialog.setDirectory(str(Path.home()))  # It stays there if the next folder does not exist.
     dialog.setDirectory(str(near.parent) if near else documents)
     return dialog

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QMessageBox,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -17,7 +15,7 @@ from PySide6.QtWidgets import (
 from nextword_desktop import __version__
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.ui import hotkeys
-from nextword_desktop.ui.dialogs import present
+from nextword_desktop.ui.dialogs import message_box, present
 
 
 def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QAction]) -> None:
@@ -51,14 +49,12 @@ def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QActi
 
 
 def show_about(parent: QWidget) -> None:
-    box = QMessageBox(parent)
-    box.setWindowTitle("About Nextword")
-    box.setIconPixmap(parent.windowIcon().pixmap(64))
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(
+    text = (
         f"Nextword {__version__}\n\n"
         "A text editor that predicts your next word. Nothing that you write leaves this computer."
         "\n\nThe code is under the MIT licence. The language models are under CC BY-SA 4.0, and"
         " the card beside each credits its sources. Qt and PySide6 are used under the LGPL."
     )
+    box = message_box(parent, "About Nextword", text)
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
     present(box)

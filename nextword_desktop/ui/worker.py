@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from nextword_desktop.predict.ranking import Suggestion
     from nextword_desktop.storage.lesson import Lesson
 
-_SLOTS = 3
+_SLOTS = len(Settings.accept_keys)
 _CANDIDATES = 16
 _LIKELY_LETTERS = 3
 _LEAST_LETTER_CHANCE = 0.02
