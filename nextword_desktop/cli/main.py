@@ -2,24 +2,26 @@
 
 import argparse
 import io
+import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
 
 from nextword_desktop import __version__
-from nextword_desktop.cli import build, predict
+from nextword_desktop.cli import babble, build, evaluate, neural, predict, report
 from nextword_desktop.errors import NextwordError
 
 _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
     parser = argparse.ArgumentParser(
         prog="nextword-cli", description="Nextword's predictor and model builder, without a window."
     )
     parser.add_argument("--version", action="version", version=f"Nextword {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (predict, build):
+    for command in (predict, neural, build, evaluate, report, babble):
         command.register(commands)
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):

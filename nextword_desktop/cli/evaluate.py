@@ -1,0 +1,7 @@
+"""nextword-cli evaluate"""
+
+import argparse
+
+
+def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    """Not offered yet."""
