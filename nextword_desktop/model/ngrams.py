@@ -23,6 +23,7 @@ from nextword_desktop.model.vocabulary import Vocabulary
 from nextword_desktop.text.tokenizer import Tokenizer
 
 KNESER_NEY = "kneser-ney"
+STUPID_BACKOFF = "stupid-backoff"
 HIGHEST_ORDER = 5
 _OCTAVES = 32
 
@@ -88,6 +89,10 @@ class NgramModel:
                 f"The model {path} uses a smoothing that this program does not know."
                 " Update Nextword."
             )
+        # Stupid Backoff and top-k pruning give scores, which are only scaled to sum to 1.
+        self.has_perplexity = self.metadata[
+            "smoothing"
+        ] != STUPID_BACKOFF and not self.metadata.get("top_k")
         try:
             self.order = int(self.metadata["order"])
             self.tokenizer = Tokenizer(self.metadata["abbreviations"])
