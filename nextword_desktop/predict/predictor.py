@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.model.profanity import ProfanityFilter
 from nextword_desktop.predict.document import Document
 from nextword_desktop.predict.language import Language, shares
 from nextword_desktop.predict.lessons import Teacher
 from nextword_desktop.predict.personal import Personal
-from nextword_desktop.predict.profanity import ProfanityFilter
 from nextword_desktop.predict.ranking import SLOTS, Outlook, Ranking, Situation, Suggestion
 from nextword_desktop.predict.usage import total
 from nextword_desktop.storage import paths

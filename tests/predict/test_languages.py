@@ -1,7 +1,7 @@
 import pytest
 
 from nextword_desktop import Predictor
-from nextword_desktop.predict.profanity import ProfanityFilter
+from nextword_desktop.model.profanity import ProfanityFilter
 from nextword_desktop.storage import paths
 
 

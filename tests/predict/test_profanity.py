@@ -1,7 +1,7 @@
 import pytest
 
 from nextword_desktop import Predictor
-from nextword_desktop.predict.profanity import ProfanityFilter
+from nextword_desktop.model.profanity import ProfanityFilter
 
 NEUTRAL = """gay lesbian queer Jew black god kill sex hell Scunthorpe Sussex class assassin assess
 cocktail cockpit peacock Dickens shiitake Matsushita who're snigger Niger Nigeria spice raccoon
