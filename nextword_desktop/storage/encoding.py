@@ -49,15 +49,19 @@ def detect_codec(data: bytes) -> str | None:
     import chardet  # Slow to import, and not needed before a file is opened.
 
     eras = chardet.EncodingEra
-    name = chardet.detect(
+    guesses = chardet.detect_all(
         data,
+        ignore_threshold=True,
         max_bytes=max(len(data), 1),
         # Short texts in common encodings are mistaken for rare ones. Users can still pick some.
         encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO,
         exclude_encodings=["utf-7", "hz", *(f"iso8859-{part}" for part in (3, 4, 10, 14, 16))],
         prefer_superset=True,
         compat_names=False,
-    )["encoding"]
+    )
+    # A tie goes to the commonest encoding, or "naïve" is read as Latvian.
+    tied = [each for each in guesses if each["confidence"] >= 0.98 * guesses[0]["confidence"]]
+    name = min(tied, key=lambda each: each["encoding"] != "cp1252")["encoding"]
     if name is None:
         return None
     codec = codecs.lookup(name).name.removesuffix("-sig")
