@@ -1,7 +1,127 @@
-"""nextword-cli evaluate"""
+"""nextword-cli evaluate: how well models predict a text that they were not built from."""
 
 import argparse
+import dataclasses
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nextword_desktop.cli.input_options import add_input_options, selection_from
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.storage import paths
+
+if TYPE_CHECKING:
+    from nextword_desktop.analysis.evaluation import Result
+    from nextword_desktop.analysis.scores import Scores
+
+_JSON_VERSION = 1
+_HEADINGS = (
+    *("source", "model", "words", "top-1 %", "top-3 %", "savings %"),
+    *("perplexity", "unknown %", "p50 ms", "p99 ms", "MB"),
+)
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    """Not offered yet."""
+    parser = commands.add_parser("evaluate", help="measure models on a text", description=__doc__)
+    add = parser.add_argument
+    add("inputs", nargs="+", type=Path, metavar="FILE", help="test text: files, folders, archives")
+    add(
+        "--model",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a model, or a shipped one's language; repeat it to compare (default: --language's)",
+    )
+    add("--max-words", type=int, metavar="N", help="stop each source at the line with word N")
+    add("--document", action="store_true", help="let the predictor see a source's earlier lines")
+    add("--history", type=Path, metavar="FILE", help="learn this text first, in memory")
+    add("--json", action="store_true", help="print JSON instead of a table")
+    add("--jobs", type=int, metavar="N", help="processes to use (default: one a core)")
+    add(
+        "--progress",
+        action=argparse.BooleanOptionalAction,
+        help="draw a progress bar on stderr (default: on a terminal)",
+    )
+    add_input_options(parser, "test")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    # Imported here, so that `predict` does not pay for them.
+    from nextword_desktop.analysis.evaluation import Candidate, Trial, evaluate
+    from nextword_desktop.training.sources import find_sources
+
+    for option, value in (("--max-words", options.max_words), ("--jobs", options.jobs)):
+        if value is not None and value < 1:
+            raise NextwordError(f"{option} must be 1 or more, not {value}.")
+    trial = Trial(
+        find_sources(options.inputs, options.language),
+        selection_from(options),
+        options.max_words,
+        options.document,
+        find_sources([options.history], options.language) if options.history else (),
+    )
+    results = evaluate(
+        [Candidate(*named) for named in named_models(options.model, options.language)],
+        trial,
+        jobs=options.jobs or os.cpu_count() or 1,
+        progress=sys.stderr.isatty() if options.progress is None else options.progress,
+    )
+    if options.json:
+        models = list(map(dataclasses.asdict, results))
+        print(json.dumps({"version": _JSON_VERSION, "models": models}, indent=2))
+    else:
+        print(table(results))
+
+
+def named_models(given: Sequence[str], language: str) -> list[tuple[str, Path]]:
+    shipped = paths.shipped_languages()
+    if not given and language not in shipped:
+        raise NextwordError(
+            f"There is no model for {language!r}. Name one with --model,"
+            f" or choose from: {', '.join(shipped)}."
+        )
+    return [
+        (name, paths.shipped_model(name))
+        if name in shipped and not (given and Path(name).is_file())
+        else (name, Path(name))
+        for name in given or [language]
+    ]
+
+
+def table(results: "Sequence[Result]") -> str:
+    """Each source has its models under one another."""
+    several = len(results[0].sources) > 1
+    columns = [[*result.sources, *([result.mean] if several else [])] for result in results]
+    rows = [_HEADINGS] + [
+        _cells(result, scores)
+        for group in zip(*columns, strict=True)
+        for result, scores in zip(results, group, strict=True)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if place < 2 else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    )
+
+
+def _cells(result: "Result", scores: "Scores") -> tuple[str, ...]:
+    return (
+        scores.name,
+        result.name,
+        f"{scores.words:,}",
+        f"{100 * scores.top1:.1f} ± {100 * scores.top1_margin:.1f}",
+        f"{100 * scores.top3:.1f} ± {100 * scores.top3_margin:.1f}",
+        f"{100 * scores.savings:.1f} ± {100 * scores.savings_margin:.1f}",
+        f"{scores.perplexity:.1f}" if scores.perplexity else "-",
+        f"{100 * scores.unknown:.1f}",
+        f"{scores.p50_ms:.2f}",
+        f"{scores.p99_ms:.2f}",
+        f"{result.bytes / 1e6:.1f}",
+    )

@@ -1,0 +1,165 @@
+"""Measuring models on test text, through the predictor that the window uses."""
+
+import multiprocessing
+import signal
+import unicodedata
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from nextword_desktop.analysis.scores import Scores, mean_of, scores_of
+from nextword_desktop.analysis.typist import Tally, Typist, targets
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.model.ngrams import NgramModel
+from nextword_desktop.predict.predictor import Predictor
+from nextword_desktop.training.selection import Selection
+from nextword_desktop.training.sources import TextSource
+
+# Characters: a few seconds of typing, against a tenth of a second to open a predictor.
+_BATCH = 25_000
+_WORDS_WORTH_A_POOL = 4000
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    path: Path
+    neural: bool = False
+
+    def predictor(self) -> Predictor:
+        predictor = Predictor(self.path)
+        predictor.predict("")  # What the first call sets up is no part of the latency.
+        return predictor
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What is typed, and what the predictor may know meanwhile."""
+
+    sources: Sequence[TextSource]
+    selection: Selection = Selection()  # noqa: RUF009 (it is frozen)
+    max_words: int | None = None
+    """For each source: whole lines from its top, until they hold this many."""
+    document: bool = False
+    history: Sequence[TextSource] = ()
+    """Learned beforehand, line by line."""
+
+    def lines(self, source: TextSource) -> Iterator[str]:
+        words = 0
+        for line in _lines(self.selection.blocks(source)):
+            yield line
+            if self.max_words and (words := words + len(targets(line))) >= self.max_words:
+                return
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    smoothing: str
+    order: int
+    bytes: int
+    sources: list[Scores]
+    mean: Scores
+
+
+def evaluate(
+    candidates: Sequence[Candidate], trial: Trial, *, jobs: int = 1, progress: bool = False
+) -> list[Result]:
+    """Only the latencies depend on `jobs`. Bad models and inputs are refused before any typing."""
+    for candidate in candidates:
+        NgramModel(candidate.path)
+    words = sum(_count_words(trial, source) for source in trial.sources)
+    jobs = jobs if words >= _WORDS_WORTH_A_POOL else 1
+    total = words * len(candidates)
+    with tqdm(total=total, desc="Typing", unit="word", disable=not progress, leave=False) as bar:
+        return [_result(candidate, trial, jobs, bar.update) for candidate in candidates]
+
+
+def _lines(blocks: Iterable[str]) -> Iterator[str]:
+    for block in blocks:
+        yield from filter(str.strip, unicodedata.normalize("NFC", block).split("\n"))
+
+
+def _count_words(trial: Trial, source: TextSource) -> int:
+    if words := sum(map(len, map(targets, trial.lines(source)))):
+        return words
+    where = "it" if trial.selection.keeps_everything else "the lines that were chosen"
+    raise NextwordError(f"{source} has no words in {where}.")
+
+
+def _result(
+    candidate: Candidate, trial: Trial, jobs: int, advance: Callable[[int], object]
+) -> Result:
+    predictor = candidate.predictor()
+    model = predictor.languages[0].model
+    perplexity = model.has_perplexity and not candidate.neural
+    tallies = [Tally() for _ in trial.sources]
+    if trial.document or trial.history or candidate.neural:
+        # Each line depends on those before it, or the network needs the cores for itself.
+        for source in trial.history:
+            for line in _lines(source.blocks()):
+                predictor.learn(line)
+        for tally, source in zip(tallies, trial.sources, strict=True):
+            typist = Typist(predictor, document=trial.document, perplexity=perplexity)
+            for line in trial.lines(source):
+                advance(typist.type(line))
+            tally.add(typist.tally)
+    else:
+        for number, (words, tally) in _typed_batches(candidate, trial, perplexity, jobs):
+            tallies[number].add(tally)
+            advance(words)
+    rows = list(map(scores_of, (source.name for source in trial.sources), tallies))
+    size = candidate.path.stat().st_size
+    return Result(
+        candidate.name, model.metadata["smoothing"], model.order, size, rows, mean_of(rows)
+    )
+
+
+def _batches(trial: Trial) -> Iterator[tuple[int, list[str]]]:
+    for number, source in enumerate(trial.sources):
+        batch: list[str] = []
+        size = 0
+        for line in trial.lines(source):
+            batch.append(line)
+            if (size := size + len(line)) >= _BATCH:
+                yield number, batch
+                batch, size = [], 0
+        if batch:
+            yield number, batch
+
+
+def _type_batch(candidate: Candidate, lines: list[str], perplexity: bool) -> tuple[int, Tally]:
+    # A new predictor, so that no tie is broken by what this process happened to see before.
+    typist = Typist(candidate.predictor(), document=False, perplexity=perplexity)
+    return sum(map(typist.type, lines)), typist.tally
+
+
+def _typed_batches(
+    candidate: Candidate, trial: Trial, perplexity: bool, jobs: int
+) -> Iterator[tuple[int, tuple[int, Tally]]]:
+    """With their sources' numbers. Only a few batches are in memory at once."""
+    if jobs == 1:
+        for number, lines in _batches(trial):
+            yield number, _type_batch(candidate, lines, perplexity)
+        return
+    pool = ProcessPoolExecutor(
+        jobs, multiprocessing.get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    )
+    waiting: deque[tuple[int, Future[tuple[int, Tally]]]] = deque()
+    try:
+        for number, lines in _batches(trial):
+            waiting.append((number, pool.submit(_type_batch, candidate, lines, perplexity)))
+            if len(waiting) > 2 * jobs:
+                number, oldest = waiting.popleft()
+                yield number, oldest.result()
+        for number, future in waiting:
+            yield number, future.result()
+    except BrokenProcessPool as error:
+        raise NextwordError("A worker was stopped, perhaps for memory. Try --jobs 1.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
