@@ -50,6 +50,8 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
 
 
 def run(options: argparse.Namespace) -> None:
+    # The work is spread over processes, and numpy's own threads would only compete with them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imported here, so that `predict` does not pay for them.
     from nextword_desktop.analysis.evaluation import Candidate, Trial, evaluate
     from nextword_desktop.training.sources import find_sources

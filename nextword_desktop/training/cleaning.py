@@ -16,7 +16,7 @@ from nextword_desktop.text import case, folding
 from nextword_desktop.text.tokenizer import is_word, pieces
 from nextword_desktop.training.foreign import is_foreign
 
-__all__ = ["GAP", "STEPS", "Cleaning", "is_foreign", "without_duplicates"]
+__all__ = ["GAP", "STEPS", "Cleaning", "identity", "is_foreign", "without_duplicates"]
 
 STEPS = ("duplicates", "retweets", "profanity", "foreign", "contractions", "accents")
 GAP = "*"
@@ -62,11 +62,16 @@ class Cleaning:
         return list(filter(str.strip, lines))
 
 
+def identity(line: str) -> str:
+    """The same for lines that differ only in how their spaces and accents are coded."""
+    return unicodedata.normalize("NFKC", line).strip()
+
+
 def without_duplicates(batches: Iterable[list[str]]) -> Iterator[list[str]]:
     """Keeps the first of each line, and remembers 8 bytes of it."""
     seen = np.zeros(1, np.int64)
     for lines in batches:
-        codes = np.fromiter(map(hash, map(str.strip, lines)), np.int64, len(lines))
+        codes = np.fromiter(map(hash, map(identity, lines)), np.int64, len(lines))
         codes, firsts = np.unique(codes, return_index=True)
         places = seen.searchsorted(codes)
         new = seen.take(places, mode="clip") != codes

@@ -1,7 +1,7 @@
 """Whether a word belongs to another language, judged by the word alone.
 
 It does if it has a letter that the language lacks, or if it is common in another shipped language
-and rare in this one. So names and slang are not foreign, and neither is Spanish without accents.
+and rare in this one. So most names and slang are not foreign, nor is Spanish without accents.
 """
 
 from functools import cache, lru_cache
@@ -23,7 +23,7 @@ _ALPHABETS = {
 _COMMON = 2e-5
 _RARE = 5e-6
 _AT_HOME = 5e-7
-_TIMES_COMMONER = 100
+_TIMES_COMMONER = 1000
 
 
 @lru_cache(maxsize=300_000)
@@ -32,7 +32,7 @@ def is_foreign(word: str, language: str = "en") -> bool:
     if language not in _ALPHABETS:
         return False
     spelling = folding.spelling(word)
-    if spelling.strip(_ALPHABETS[language] + "'-"):
+    if any(map(str.isalpha, set(spelling).difference(_ALPHABETS[language]))):
         return _probability(spelling, language) < _AT_HOME
     elsewhere = _common_elsewhere(language).get(spelling)
     if elsewhere is None:

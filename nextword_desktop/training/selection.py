@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.training.cleaning import Cleaning, without_duplicates
+from nextword_desktop.training.cleaning import Cleaning, identity, without_duplicates
 from nextword_desktop.training.sources import TextSource
 
 Part = Literal["train", "test", "all"]
@@ -92,7 +92,7 @@ class Selection:
 
     def _own_part(self, lines: list[str]) -> list[str]:
         """A line's text decides, so no copy of a test line is trained on, from whichever source."""
-        codes = np.fromiter((zlib.crc32(line.strip().encode()) for line in lines), np.uint64)
+        codes = np.fromiter((zlib.crc32(identity(line).encode()) for line in lines), np.uint64)
         # A checksum is linear, and similar lines would go together without this scrambling.
         for factor in np.random.SeedSequence(self.seed).generate_state(3, np.uint64):
             codes = (codes + factor) * (factor | np.uint64(1))

@@ -73,6 +73,17 @@ def test_the_split_parts_the_sample_and_keeps_copies_together(chosen, seed):
     assert chosen(f"--split 0.8 --seed {seed}") != chosen(f"--split 0.8 --seed {seed + 1}")
 
 
+def test_invisible_differences_move_no_line_to_the_other_side(chosen):
+    lines = [f"café {line}" for line in LINES[:200]]
+    recoded = [line.replace("é ", "e\u0301\u00a0") + " " for line in lines]
+    places = [
+        [line.split()[-1] for line in chosen("--split 0.5", lines=each)]
+        for each in (lines, recoded)
+    ]
+    assert places[0] == places[1]
+    assert chosen("--clean duplicates", lines=lines + recoded) == lines
+
+
 def test_duplicates_go_after_cleaning_and_across_blocks(chosen):
     lines = [*LINES, "RT @ann: " + LINES[0], "RT", *LINES]
     assert chosen("--clean duplicates,retweets", lines=lines) == LINES
@@ -121,7 +132,7 @@ def test_cleaning_steps(step, before, after):
 @pytest.mark.parametrize(
     ("language", "own", "foreign"),
     [
-        ("en", "the die war hat Obama lol don’t café", "und nicht että это mañana"),
+        ("en", "the die war hat Obama lol don’t café nun ½", "und nicht että это mañana"),
         ("de", "und Straße die Computer in", "because would että это"),
         ("ru", "это Ёлка", "because nicht"),
     ],
