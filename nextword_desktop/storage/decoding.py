@@ -25,6 +25,8 @@ _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 def is_text(head: bytes) -> bool:
     """Judged by a file's first bytes."""
+    if head.startswith((b"ustar\0", b"ustar  \0"), 257):
+        return False  # A tar archive, which without its NULs would pass.
     return bool(_wide_codec(head) or detect_codec(head.translate(None, _PADDING)))
 
 

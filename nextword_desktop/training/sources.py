@@ -8,7 +8,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -97,29 +97,36 @@ def _in_folder(folder: Path) -> list[TextSource]:
     def refuse(error: OSError) -> None:
         raise NextwordError(f"Cannot read {error.filename}: {error.strerror}.")
 
-    paths = []
-    for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not _JUNK.fullmatch(name)]
+    paths, visited = [], set()
+    for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
+        if (real := Path(parent).resolve()) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not _JUNK.fullmatch(name))
         paths += [Path(parent, name) for name in files if not _JUNK.fullmatch(name)]
-    loose = {path.parts[-depth:] for path in paths for depth in range(1, len(path.parts) + 1)}
-    sources = []
+    loose, zips = [], []
     for path in sorted(paths):
         with _reading(path):
             if path.suffix.lower() == ".zip":
-                # A download often lies beside its unpacked copy.
-                sources += [
-                    each for each in _in_zip(path) if Path(each.member or "").parts not in loose
-                ]
+                zips.append(path)
             elif path.is_file() or not path.exists():
-                sources.append(_file(path))
-    return sources
+                loose.append(_file(path))
+    # A download often lies beside its unpacked copy.
+    unpacked = {(source.name, source.size) for source in loose}
+    return loose + [source for path in zips for source in _in_zip(path, unpacked)]
 
 
-def _in_zip(path: Path) -> list[TextSource]:
+def _in_zip(path: Path, unpacked: Container[tuple[str, int]] = ()) -> list[TextSource]:
+    """Without the members that have a name and size in `unpacked`."""
+    with _reading(path):
+        entries = _archive(path).infolist()
     sources = []
-    for entry in sorted(_archive(path).infolist(), key=lambda entry: entry.filename):
+    for entry in sorted(entries, key=lambda entry: entry.filename):
         parts = _parts(entry.filename)
-        if not entry.filename.endswith(("/", "\\")) and not any(map(_JUNK.fullmatch, parts)):
+        if not parts or entry.filename.endswith(("/", "\\")) or any(map(_JUNK.fullmatch, parts)):
+            continue
+        if (parts[-1], entry.file_size) not in unpacked:
             sources.append(TextSource(parts[-1], entry.compress_size, path, entry.filename))
     return sources
 

@@ -3,6 +3,7 @@ import gzip
 import lzma
 import pickle
 import random
+import tarfile
 import zipfile
 
 import pytest
@@ -160,3 +161,21 @@ def test_a_folder_gives_each_text_once_under_a_name_of_its_own(tmp_path):
     (tmp_path / "photo.png").write_bytes(PICTURE)
     found = names(tmp_path, tmp_path / "a/../a/notes.txt")
     assert found == ["a/notes.txt", "b/notes.txt", "news.2007.en"]
+
+
+def test_linked_folders_and_a_zip_beside_a_namesake_are_read(tmp_path):
+    for name in ["corpus/notes.txt", "elsewhere/far.txt"]:
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_bytes(TEXT.encode())
+    (tmp_path / "corpus/link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "corpus/loop").symlink_to(tmp_path / "corpus")
+    write_zip(tmp_path / "corpus/old.zip", {"notes.txt": "Other words"})
+    assert names(tmp_path / "corpus") == ["far.txt", "corpus/notes.txt", "old.zip/notes.txt"]
+
+
+def test_a_tar_archive_is_not_taken_for_text(tmp_path):
+    (tmp_path / "a.txt").write_bytes(TEXT.encode())
+    with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "a.txt")
+    with pytest.raises(NextwordError, match="not text"):
+        names(tmp_path / "a.tar.gz")
