@@ -35,3 +35,12 @@ def random_sentences(rng, count, words="the a cat dog saw ran to big red it we g
     words = words.split()
     frequencies = [1 / rank for rank in range(1, len(words) + 1)]
     return [rng.choices(words, frequencies, k=rng.randint(1, 9)) for _ in range(count)]
+
+
+def as_text(sentences):
+    return "\n".join(map(" ".join, sentences))
+
+
+def probabilities(model, context):
+    vector = model.distribution([model.vocabulary.find(token) for token in context])
+    return {model.vocabulary.form(index): value for index, value in enumerate(vector)}

@@ -2,12 +2,19 @@
 
 import argparse
 import dataclasses
+import signal
 import sys
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from nextword_desktop.cli.input_options import add_input_options, selection_from
 from nextword_desktop.errors import NextwordError
 
-_OVERRIDES = ("language", "order", "max_mb", "min_word_count")
+if TYPE_CHECKING:
+    from nextword_desktop.training.recipe import Recipe
+
+_SMOOTHINGS = ("kneser-ney", "stupid-backoff", "katz", "add-one")
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -18,51 +25,82 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="text files (also .gz, .xz, .bz2); with --recipe, the folder of its sources",
+        help="text files, folders, .gz, .xz, .bz2 or .zip; with --recipe, its sources' folder",
     )
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="the model to write")
     add("--recipe", type=Path, metavar="FILE", help="take sources and settings from a TOML file")
-    add("--order", type=int, metavar="N", help="longest n-gram, 2 to 5 (default 4)")
-    add("--smoothing", choices=["kneser-ney"], default="kneser-ney", help="the method")
-    add("--max-mb", type=float, metavar="MB", help="prune to this size (default 40)")
-    add("--min-word-count", type=int, metavar="N", help="leave out rarer words (default 1)")
-    add("--language", metavar="L", help="whose abbreviations to use (default en)")
-    weighting = parser.add_mutually_exclusive_group().add_argument
-    weighting("--weights", nargs="+", type=float, metavar="W", help="one for each source")
-    weighting(
-        "--fit", nargs="+", type=Path, default=[], metavar="FILE", help="fit weights to this text"
+    add_input_options(parser, "train")
+    # So that a recipe's language holds unless another is named.
+    parser.set_defaults(run=run, language=None)
+
+    method = parser.add_argument_group("the method")
+    add = method.add_argument
+    add("--order", type=int, metavar="N", help="longest n-gram, 1 to 5 (default 4)")
+    add("--smoothing", choices=_SMOOTHINGS, help="default kneser-ney")
+    add("--backoff-factor", type=float, metavar="F", help="for stupid-backoff (default 0.4)")
+    add = method.add_mutually_exclusive_group().add_argument
+    add("--weights", nargs="+", type=float, default=[], metavar="W", help="one for each source")
+    add("--fit", nargs="+", type=Path, default=[], metavar="FILE", help="fit weights to this text")
+
+    add = parser.add_argument_group("what to keep").add_argument
+    add("--vocabulary-size", type=int, metavar="N", help="the N commonest words")
+    add(
+        "--vocabulary-coverage",
+        type=float,
+        metavar="SHARE",
+        help="the commonest words that make up this share of the text, such as 0.9",
     )
+    add("--min-word-count", type=int, metavar="N", help="leave out rarer words (default 1)")
+    add(
+        "--prune",
+        nargs="+",
+        type=int,
+        metavar="N",
+        help="drop what is used N times or less: one N for words, one for pairs and so on",
+    )
+    add(
+        "--ngram-coverage",
+        type=float,
+        metavar="SHARE",
+        help="the commonest n-grams of each order that make up this share of their uses",
+    )
+    add("--top-k", type=int, metavar="K", help="the K likeliest words after each context")
+    add("--max-mb", type=float, metavar="MB", help="prune to this size (default 40)")
+
+    add = parser.add_argument_group("running").add_argument
+    add("--workers", type=int, metavar="N", help="how many cores to use (default all)")
+    add("--memory-mb", type=int, metavar="MB", help="over all processes (default 2048)")
+    add("--spill-folder", type=Path, metavar="DIR", help="for working data (default the output's)")
     add(
         "--progress",
         action=argparse.BooleanOptionalAction,
         default=True,
-        help="draw progress bars on stderr",
+        help="draw a progress bar on stderr",
     )
-    parser.set_defaults(run=run)
+    add("--progress-json", action="store_true", help="print progress as JSON lines on stdout")
 
 
 def run(options: argparse.Namespace) -> None:
     # Imported here, so that `predict` does not pay for them.
     from nextword_desktop.training.build import build
     from nextword_desktop.training.progress import Progress
-    from nextword_desktop.training.recipe import Recipe, Source, read_recipe
+    from nextword_desktop.training.resources import Resources
 
-    if not options.recipe:
-        recipe = Recipe(tuple(map(Source, options.inputs)))
-    elif len(options.inputs) == 1 and options.inputs[0].is_dir():
-        recipe = read_recipe(options.recipe, options.inputs[0])
-    else:
-        raise NextwordError("With --recipe, name one folder: the one that holds its sources.")
-    changes = {name: value for name in _OVERRIDES if (value := vars(options)[name]) is not None}
-    if options.weights:
-        if len(options.weights) != len(recipe.sources):
-            raise NextwordError(f"--weights needs {len(recipe.sources)} numbers, one a source.")
-        paths = [source.path for source in recipe.sources]
-        changes["sources"] = tuple(map(Source, paths, options.weights))
-    recipe = dataclasses.replace(recipe, **changes)
-
-    metadata = build(recipe, options.output, options.fit, Progress(options.progress))
-    if options.fit:
+    recipe = _recipe(options)
+    options.language = recipe.language
+    # Unwinding stops the workers and removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with closing(Progress(options.progress, as_json=options.progress_json)) as progress:
+        metadata = build(
+            recipe,
+            options.output,
+            options.fit,
+            progress,
+            selection=selection_from(options),
+            resources=Resources(**_given(options, Resources)),
+            weights=options.weights,
+        )
+    if options.fit and not options.progress_json:
         print("[sources]")
         for source in metadata["sources"]:
             print(f'"{source["name"]}" = {source["weight"]}')
@@ -71,3 +109,24 @@ def run(options: argparse.Namespace) -> None:
         f" {options.output.stat().st_size / 1e6:.2f} MB.",
         file=sys.stderr,
     )
+
+
+def _recipe(options: argparse.Namespace) -> "Recipe":
+    from nextword_desktop.training.recipe import Recipe, Source, read_recipe
+
+    if not options.recipe:
+        recipe = Recipe(tuple(map(Source, options.inputs)))
+    elif len(options.inputs) == 1 and options.inputs[0].is_dir():
+        recipe = read_recipe(options.recipe, options.inputs[0])
+    else:
+        raise NextwordError("With --recipe, name one folder: the one that holds its sources.")
+    recipe = dataclasses.replace(recipe, **_given(options, Recipe))
+    if options.backoff_factor is not None and recipe.smoothing != "stupid-backoff":
+        raise NextwordError("--backoff-factor is for --smoothing stupid-backoff only.")
+    return recipe
+
+
+def _given(options: argparse.Namespace, settings: Any) -> dict[str, Any]:
+    """The options that were used, among the fields of a dataclass."""
+    names = (field.name for field in dataclasses.fields(settings))
+    return {name: value for name in names if (value := vars(options).get(name)) is not None}

@@ -34,16 +34,17 @@ def damaged(path: Path, detail: str) -> ModelError:
     return ModelError(f"The model {path} is damaged: {detail}. Install or build it again.")
 
 
-def encode(metadata: Mapping[str, Any], arrays: Arrays) -> list[bytes]:
+def encode(metadata: Mapping[str, Any], arrays: Arrays) -> list[bytes | memoryview]:
     """The file's contents, in pieces."""
     table = {name: [array.dtype.str, len(array)] for name, array in arrays.items()}
     header = json.dumps({"metadata": metadata, "arrays": table}).encode()
-    body = []
-    for part in (header, *(array.tobytes() for array in arrays.values())):
+    body: list[bytes | memoryview] = []
+    views = (np.ascontiguousarray(array).view(np.uint8).data for array in arrays.values())
+    for part in (memoryview(header), *views):
         body += [part, bytes(-len(part) % _ALIGNMENT)]
     checksum = 0
-    for part in body:
-        checksum = zlib.crc32(part, checksum)
+    for piece in body:
+        checksum = zlib.crc32(piece, checksum)
     size = _PREAMBLE.size + sum(map(len, body))
     return [_PREAMBLE.pack(MARKER, VERSION, checksum, len(header), size), *body]
 

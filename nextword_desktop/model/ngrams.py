@@ -1,8 +1,11 @@
 """The n-gram tables of a model file, and the distribution that they give after a context.
 
-Probabilities are stored in interpolated form:
+A context has a back-off weight, and a value for each word that follows it. The smoothing says
+how they give P(word | context):
 
-    P(word | context) = share(context, word) + backoff(context) * P(word | shorter context)
+    Kneser-Ney             value + backoff * P(word | shorter context)
+    Katz, Stupid Backoff   value, or where there is none, backoff * P(word | shorter context)
+    add-one                value + backoff / tokens, in the longest context that has followers
 
 Contexts form a tree that grows towards the past: the children of "very" are "you very",
 "is very" and so on. Each entry packs a token id and a quantised logarithm into 32 bits.
@@ -10,8 +13,10 @@ Contexts form a tree that grows towards the past: the children of "very" are "yo
 
 import zlib
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +29,17 @@ from nextword_desktop.text.tokenizer import Tokenizer
 
 KNESER_NEY = "kneser-ney"
 STUPID_BACKOFF = "stupid-backoff"
+KATZ = "katz"
+ADD_ONE = "add-one"
+SMOOTHINGS = (KNESER_NEY, STUPID_BACKOFF, KATZ, ADD_ONE)
 HIGHEST_ORDER = 5
 _OCTAVES = 32
+# Add-one gives all unseen words one probability. Commoner ones get up to this part more, so that
+# they come first. It is less than the quantisation's error.
+_TIE_BREAK = 1e-4
 
 Vector = NDArray[np.float32]
+_Matches = list[tuple[float, NDArray[np.uint32]]]
 
 
 @dataclass(frozen=True)
@@ -39,44 +51,64 @@ class Level:
     backoffs: NDArray[Any]
     follower_contexts: NDArray[Any]
     followers: NDArray[Any]
-    shares: NDArray[Any]
+    values: NDArray[Any]
 
 
 class _Packing:
-    """A token id in the high bits, and in the bits that it leaves, minus log2 of a value."""
+    """A token id in the high bits, and in the bits that it leaves, the logarithm of a value."""
 
-    def __init__(self, tokens: int) -> None:
+    def __init__(self, tokens: int, octaves_above_one: int = 0) -> None:
         self.bits = min(16, 32 - tokens.bit_length())
         self.mask = (1 << self.bits) - 1
-        self._steps_per_octave = self.mask / _OCTAVES
+        self._top = octaves_above_one
+        self._steps_per_octave = self.mask / (_OCTAVES + self._top)
         codes = np.arange(self.mask + 1)
-        self.values: Vector = np.exp2(-codes / self._steps_per_octave).astype(np.float32)
+        self.values: Vector = np.exp2(self._top - codes / self._steps_per_octave).astype(np.float32)
 
     def pack(self, tokens: NDArray[Any], values: NDArray[Any]) -> NDArray[np.uint32]:
-        octaves = -np.log2(np.clip(values, 2.0**-_OCTAVES, 1))
+        octaves = self._top - np.log2(np.clip(values, 2.0**-_OCTAVES, 2.0**self._top))
         codes = np.rint(octaves * self._steps_per_octave).astype("<u4")
         packed: NDArray[np.uint32] = tokens.astype("<u4") << self.bits | codes
         return packed
 
 
-def to_arrays(
-    vocabulary: Vocabulary, unigram: NDArray[Any], levels: Sequence[Level]
+def _packings(tokens: int, smoothing: str) -> tuple[_Packing, _Packing]:
+    """For followers and for contexts. Only Katz has back-off weights above 1."""
+    packing = _Packing(tokens)
+    return packing, _Packing(tokens, _OCTAVES) if smoothing == KATZ else packing
+
+
+def level_arrays(
+    branches: Iterable[Sequence[Level]], tokens: int, smoothing: str
 ) -> container.Arrays:
-    packing = _Packing(len(vocabulary))
-    arrays = {**vocabulary.arrays, "unigram": unigram.astype("<f4")}
-    parents = 1
-    for length, level in enumerate(levels, 1):
-        contexts = len(level.parents)
-        arrays[f"context_starts{length}"] = _starts(level.parents, parents)
-        arrays[f"contexts{length}"] = packing.pack(level.oldest_tokens, level.backoffs)
-        arrays[f"follower_starts{length}"] = _starts(level.follower_contexts, contexts)
-        arrays[f"followers{length}"] = packing.pack(level.followers, level.shares)
-        parents = contexts
+    """Join the branches of the tree, which come in order of their contexts' newest tokens."""
+    packing, backoff_packing = _packings(tokens, smoothing)
+    pieces: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
+    for levels in branches:
+        parents = 1
+        for length, level in enumerate(levels, 1):
+            contexts = len(level.parents)
+            for name, piece in (
+                ("context_starts", _sizes(level.parents, parents)),
+                ("contexts", backoff_packing.pack(level.oldest_tokens, level.backoffs)),
+                ("follower_starts", _sizes(level.follower_contexts, contexts)),
+                ("followers", packing.pack(level.followers, level.values)),
+            ):
+                pieces[f"{name}{length}"].append(piece)
+            parents = contexts
+
+    arrays = {}
+    for name in list(pieces):
+        joined = np.concatenate(pieces.pop(name))
+        if "starts" in name:
+            joined = np.insert(joined.cumsum(dtype="<u4"), 0, 0)
+        # The branches share one root.
+        arrays[name] = joined[[0, -1]] if name == "context_starts1" else joined
     return arrays
 
 
-def _starts(owners: NDArray[Any], count: int) -> NDArray[np.uint32]:
-    return np.concatenate([[0], np.bincount(owners, minlength=count).cumsum()]).astype("<u4")
+def _sizes(owners: NDArray[Any], count: int) -> NDArray[np.uint32]:
+    return np.bincount(owners, minlength=count).astype("<u4")
 
 
 class NgramModel:
@@ -84,21 +116,20 @@ class NgramModel:
 
     def __init__(self, path: Path) -> None:
         self.metadata, arrays = container.read(path)
-        if self.metadata.get("smoothing") != KNESER_NEY:
+        self.smoothing = str(self.metadata.get("smoothing"))
+        if self.smoothing not in SMOOTHINGS:
             raise container.ModelError(
                 f"The model {path} uses a smoothing that this program does not know."
                 " Update Nextword."
             )
         # Stupid Backoff and top-k pruning give scores, which are only scaled to sum to 1.
-        self.has_perplexity = self.metadata[
-            "smoothing"
-        ] != STUPID_BACKOFF and not self.metadata.get("top_k")
+        self.has_perplexity = self.smoothing != STUPID_BACKOFF and not self.metadata.get("top_k")
         try:
             self.order = int(self.metadata["order"])
             self.tokenizer = Tokenizer(self.metadata["abbreviations"])
             self.vocabulary = Vocabulary(arrays)
             self.unigram: Vector = arrays["unigram"]
-            self._packing = _Packing(len(self.vocabulary))
+            self._packing, self._backoffs = _packings(len(self.vocabulary), self.smoothing)
             self._levels = self._checked_levels(arrays)
             has_network = "network_rows" in arrays
             self._embeddings = embeddings.Embeddings(arrays, self.unigram) if has_network else None
@@ -133,7 +164,32 @@ class NgramModel:
 
     def distribution(self, context: Sequence[int], out: Vector | None = None) -> Vector:
         """P(token | context) for every token. It sums to 1 but for the quantisation's error."""
-        packing = self._packing
+        matches = self._matches(context)
+        if self.smoothing == ADD_ONE:
+            matches = [match for match in matches if len(match[1])][-1:]
+        weighted = []
+        weight = 1 - embeddings.SHARE if self._embeddings else 1.0
+        for backoff, entries in reversed(matches):
+            weighted.append((weight, entries))
+            weight *= backoff
+        if self.smoothing in (KATZ, STUPID_BACKOFF):
+            return self._backed_off(context, weight, weighted, out)
+
+        lowest = self._even if self.smoothing == ADD_ONE and matches else self.unigram
+        if not self._embeddings:
+            probabilities = np.multiply(lowest, np.float32(weight), out=out)
+        elif lowest is self.unigram:
+            probabilities = self._embeddings.blend(context, weight, out)
+        else:
+            probabilities = self._embeddings.blend(context, 0.0, out)
+            probabilities += lowest * np.float32(weight)
+        for weight, entries in weighted:
+            np.add.at(probabilities, *self._unpacked(entries, weight))
+        return probabilities
+
+    def _matches(self, context: Sequence[int]) -> _Matches:
+        """The back-off weight and followers of each stored end of `context`, shortest first."""
+        packing = self._backoffs
         matches = []
         node = 0
         for token, (context_starts, contexts, follower_starts, followers) in zip(
@@ -145,18 +201,27 @@ class NgramModel:
                 break
             backoff = packing.values.item(contexts[node] & packing.mask)
             matches.append((backoff, followers[follower_starts[node] : follower_starts[node + 1]]))
+        return matches
 
-        weighted = []
-        weight = 1 - embeddings.SHARE if self._embeddings else 1.0
-        for backoff, entries in reversed(matches):
-            weighted.append((weight, entries))
-            weight *= backoff
+    def _backed_off(
+        self, context: Sequence[int], weight: float, weighted: _Matches, out: Vector | None
+    ) -> Vector:
+        scores: Vector = np.multiply(self.unigram, np.float32(weight), out=out)
+        for weight, entries in reversed(weighted):
+            scores.put(*self._unpacked(entries, weight))
+        scores *= (1 - embeddings.SHARE if self._embeddings else 1) / scores.sum()
         if self._embeddings:
-            probabilities = self._embeddings.blend(context, weight, out)
-        else:
-            probabilities = np.multiply(self.unigram, np.float32(weight), out=out)
-        for weight, entries in weighted:
-            shares = packing.values.take(entries & packing.mask)
-            shares *= weight
-            np.add.at(probabilities, entries >> packing.bits, shares)
-        return probabilities
+            scores += self._embeddings.blend(context, 0.0)
+        return scores
+
+    def _unpacked(self, entries: NDArray[np.uint32], weight: float) -> tuple[NDArray[Any], Vector]:
+        values = self._packing.values.take(entries & self._packing.mask)
+        values *= weight
+        return entries >> self._packing.bits, values
+
+    @cached_property
+    def _even(self) -> Vector:
+        commonness = np.log2(self.unigram.clip(min=2.0**-_OCTAVES), dtype=np.float64) / _OCTAVES
+        even = (1 + _TIE_BREAK * commonness) * (self.unigram > 0)
+        normalised: Vector = (even / even.sum()).astype(np.float32)
+        return normalised

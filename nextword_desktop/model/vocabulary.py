@@ -23,6 +23,10 @@ def blank_earlier_sentences(rows: NDArray[Any]) -> None:
     rows[np.logical_or.accumulate(rows[:, ::-1] == START_ID, axis=1)[:, ::-1]] = START_ID
 
 
+def _is_just_capitalised(token: str) -> bool:
+    return token[0].isupper() and not any(map(str.isupper, token[1:]))
+
+
 class _Strings:
     """Lines of one UTF-8 block: a tenth of the memory of a list, and nothing to build at start."""
 
@@ -123,14 +127,30 @@ class Vocabulary:
         if not is_word(token):
             return self._non_words.get(token, UNKNOWN_ID)
         forms = self.forms_with_key(folding.key(token))
-        just_capitalised = token[0].isupper() and not any(map(str.isupper, token[1:]))
-        if token in forms and not (case_hidden and just_capitalised):
+        if token in forms and not (case_hidden and _is_just_capitalised(token)):
             return forms[token]
         spelling = token.lower()
         alike = [index for form, index in forms.items() if form.lower() == spelling]
         # Failing that, "dont" is read as "don't".
         alike = alike or [index for form, index in forms.items() if folding.continues(form, token)]
         return alike[0] if alike else UNKNOWN_ID
+
+    def find_all(self, tokens: Sequence[str]) -> NDArray[np.int32]:
+        """`find` for a whole corpus: each token's id where case shows, and where it is hidden."""
+        forms = self._forms.text().split("\n")[:-1]
+        by_form = dict(zip(forms, range(len(forms)), strict=True))
+        by_spelling = {forms[index].lower(): index for index in range(len(forms))[::-1]}
+        keys = set(self.all_keys().split("\n"))
+        shown, hidden = [], []
+        for token in tokens:
+            exact = found = by_form.get(token)
+            if found is None or _is_just_capitalised(token):
+                found = by_spelling.get(token.lower()) if is_word(token) else exact
+            if found is None:
+                found = self.find(token) if folding.key(token) in keys else UNKNOWN_ID
+            shown.append(found if exact is None else exact)
+            hidden.append(found)
+        return np.array([shown, hidden], np.int32).T
 
     def _prefix_range(self, key: str) -> tuple[int, int]:
         if not key:

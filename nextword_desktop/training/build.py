@@ -1,94 +1,268 @@
 """A whole build, from a recipe to a model file."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.model import container, ngrams
+from nextword_desktop.model.vocabulary import Vocabulary
 from nextword_desktop.storage import paths
 from nextword_desktop.text.tokenizer import Tokenizer
-from nextword_desktop.training import smoothing
-from nextword_desktop.training.corpus import read_corpus
-from nextword_desktop.training.counts import count_ngrams
-from nextword_desktop.training.embeddings import train_embeddings
-from nextword_desktop.training.fitting import fit_weights
+from nextword_desktop.training import corpus, counts, embeddings, fitting, parts, smoothing
+from nextword_desktop.training.counts import Census, Counting
 from nextword_desktop.training.progress import Progress
-from nextword_desktop.training.pruning import prune
-from nextword_desktop.training.recipe import Recipe, Source
+from nextword_desktop.training.pruning import Budget, Rules
+from nextword_desktop.training.recipe import Recipe, check_weight
+from nextword_desktop.training.resources import Resources, in_order
+from nextword_desktop.training.selection import Selection
+from nextword_desktop.training.sources import TextSource, find_sources
+from nextword_desktop.training.spill import Spill
+from nextword_desktop.training.tree import TreeMaker
 from nextword_desktop.training.word_forms import blend_unigram, listed_frequencies
-from nextword_desktop.training.words import choose_vocabulary, to_ids
+from nextword_desktop.training.words import Text, WordUses, choose_vocabulary
 
+_CHOOSING = "Choosing words"
+_SMOOTHING = "Smoothing and pruning"
+_WRITING = "Writing"
 # Room for the header's list of tables, and for the padding between them.
 _HEADER_ALLOWANCE = 1200
 
 
 def build(
-    recipe: Recipe, output: Path, fit_to: Sequence[Path] = (), progress: Progress | None = None
+    recipe: Recipe,
+    output: Path,
+    fit_to: Sequence[Path] = (),
+    progress: Progress | None = None,
+    *,
+    selection: Selection | None = None,
+    resources: Resources | None = None,
+    weights: Sequence[float] = (),
 ) -> dict[str, Any]:
-    """Write the model and return its metadata. If it fails, an existing `output` is kept."""
-    progress = progress or Progress()
-    _check_paths([*(source.path for source in recipe.sources), *fit_to], output)
-    tokenizer = Tokenizer(paths.word_list(recipe.language, "abbreviations"))
-    sample = read_corpus([Source(path) for path in fit_to], tokenizer, progress) if fit_to else None
-    corpus = read_corpus(recipe.sources, tokenizer, progress)
-    listed = listed_frequencies(recipe.language) if recipe.listed_words else {}
-    vocabulary = choose_vocabulary(corpus, recipe, listed, progress)
-    streams = to_ids(corpus, vocabulary)
-    del corpus
-    words = [int(np.count_nonzero(stream >= vocabulary.first_word)) for stream in streams]
-    tables = count_ngrams(streams, len(vocabulary), recipe.order, progress)
+    """Write the model and return its metadata. If it fails, an existing `output` is kept.
 
-    method = smoothing.KneserNey(tables, recipe.discount_scale)
-    weights = [source.weight for source in recipe.sources]
-    if sample:
-        sample_ids = np.concatenate(to_ids(sample, vocabulary))
-        weights = fit_weights(
-            method, sample_ids, vocabulary.first_word, recipe.context_doubt, progress
+    `weights` replace the recipe's: one for each of its paths, or for each text found in them.
+    """
+    _check_output(output, [*(source.path for source in recipe.sources), *fit_to])
+    sources = find_sources([source.path for source in recipe.sources], recipe.language)
+    samples = find_sources(fit_to, recipe.language)
+    _check_output(output, [source.path for source in (*sources, *samples)])
+    weights = _weights(recipe, sources, weights)
+    with ExitStack() as spills:
+        job = _Job(recipe, output, spills, resources or Resources(), progress or Progress())
+        return job.run(sources, weights, samples, selection or Selection())
+
+
+class _Job:
+    def __init__(
+        self,
+        recipe: Recipe,
+        output: Path,
+        spills: ExitStack,
+        resources: Resources,
+        progress: Progress,
+    ) -> None:
+        self._recipe = recipe
+        self._output = output
+        self._spills = spills
+        self._resources = resources
+        self._progress = progress
+        self._tokenizer = Tokenizer(paths.word_list(recipe.language, "abbreviations"))
+        self._threads = resources.workers_for(parts.PART_ROWS * parts.ROW_BYTES)
+        self._spill_folder = resources.spill_folder or output.parent
+        if not self._spill_folder.is_dir():
+            raise NextwordError(f"There is no folder {self._spill_folder} to spill to.")
+
+    def run(
+        self,
+        sources: Sequence[TextSource],
+        weights: Sequence[float],
+        samples: Sequence[TextSource],
+        selection: Selection,
+    ) -> dict[str, Any]:
+        recipe, progress = self._recipe, self._progress
+        self._plan(sum(map(corpus.likely_characters, sources)), fits=bool(samples))
+        listed = listed_frequencies(recipe.language) if recipe.listed_words else {}
+        text_spill = self._new_spill()
+        vocabulary, text, words = self._read(sources, weights, selection, listed, text_spill)
+
+        fits = bool(samples) and len(sources) > 1
+        # Sources of one weight need not be told apart, unless their weights are still to be found.
+        by_label = [1.0] * len(sources) if fits else sorted(set(weights))
+        labels = range(len(sources)) if fits else [by_label.index(each) for each in weights]
+        branches = parts.make_branches(
+            text, max(recipe.order, 2), labels, self._new_spill, self._resources, progress
         )
-    shares = list(progress(method.shares(weights, recipe.context_doubt), "Smoothing", "order"))
-    del method
+        largest = max(len(part.uses) for branch in branches for part in branch.parts)
+        self._threads = self._resources.workers_for(max(largest, parts.PART_ROWS) * parts.ROW_BYTES)
+        if fits:
+            weights = by_label = self._fit(branches, vocabulary, samples, len(sources))
+        network: container.Arrays = {}
+        if recipe.embedding_examples:
+            self._resources.require(2 * int(text.uses.sum()), "word vectors from so much text")
+            network = embeddings.train_embeddings(
+                text, weights, vocabulary, recipe, listed, progress
+            )
+        text_spill.close()
 
-    network: container.Arrays = {}
-    if recipe.embedding_examples:
-        network = train_embeddings(streams, weights, vocabulary, recipe, listed, progress)
+        counting = Counting(by_label, continuations=recipe.smoothing == ngrams.KNESER_NEY)
+        census = self._census(branches, vocabulary, counting, progress)
+        method = smoothing.METHODS[recipe.smoothing](census, recipe)
+        unigram = method.unigram()
+        if listed:
+            unigram = blend_unigram(unigram, vocabulary, listed, recipe.listed_share)
+        metadata = self._metadata(sources, weights, words)
+        others = {**vocabulary.arrays, "unigram": unigram.astype("<f4"), **network}
+        budget = Budget(_room_for_ngrams(recipe, metadata, others))
+        rules = Rules(recipe, census, vocabulary.first_word)
+        maker = TreeMaker(census, method, unigram, rules, budget, self._new_spill())
+        tree = self._tree(maker, branches) if recipe.order > 1 else {}
+        followers = (tree[f"followers{length}"] for length in range(1, recipe.order))
+        metadata["ngrams"] = [len(vocabulary), *map(len, followers)]
+        container.write(self._output, metadata, {**others, **tree})
+        progress.update(_WRITING, 1)
+        return metadata
 
-    metadata = {
-        "smoothing": ngrams.KNESER_NEY,
-        "order": recipe.order,
-        "language": recipe.language,
-        "abbreviations": sorted(tokenizer.abbreviations),
-        "about": recipe.about,
-        "sources": [
-            {"name": source.path.name, "weight": weight, "words": count}
-            for source, weight, count in zip(recipe.sources, weights, words, strict=True)
-        ],
+    def _plan(self, characters: int, *, fits: bool) -> None:
+        """In rough seconds."""
+        text = characters / 400e6
+        self._progress.plan(
+            {
+                corpus.READING: 11 * text,
+                _CHOOSING: 4 * text,
+                parts.GATHERING: 2 * text,
+                parts.SORTING: 3 * text,
+                fitting.COMPARING: 30 * text * fits,
+                fitting.FITTING: 5 * text * fits,
+                embeddings.LEARNING: 15e-6 * self._recipe.embedding_examples,
+                counts.COUNTING: 2 * text,
+                _SMOOTHING: 6 * text,
+                _WRITING: 1 * text,
+            }
+        )
+
+    def _new_spill(self) -> Spill:
+        # Three are open at a time.
+        spill = Spill(self._spill_folder, self._resources.waiting_bytes // 3)
+        return self._spills.enter_context(closing(spill))
+
+    def _read(
+        self,
+        sources: Sequence[TextSource],
+        weights: Sequence[float],
+        selection: Selection,
+        listed: Mapping[str, float],
+        spill: Spill,
+    ) -> tuple[Vocabulary, Text, list[int]]:
+        read = corpus.read_corpus(
+            sources, selection, self._tokenizer, spill, self._resources, self._progress
+        )
+        self._progress.update(_CHOOSING, 0)
+        uses = WordUses(read, weights, self._threads)
+        named = {source.path for source in self._recipe.sources}
+        for source, words in zip(sources, uses.words_by_source, strict=True):
+            if not words and selection.keeps_everything and source.path in named:
+                raise NextwordError(f"{source} has no words in it.")
+        if not any(uses.words_by_source):
+            raise NextwordError(f"No words were chosen from {', '.join(map(str, sorted(named)))}.")
+        self._progress.update(_CHOOSING, 0.3)
+        vocabulary = choose_vocabulary(uses, self._recipe, listed)
+        if vocabulary.first_word == len(vocabulary):
+            raise NextwordError("No word is used often enough to be kept. Ask for a lower count.")
+        self._progress.update(_CHOOSING, 0.7)
+        return vocabulary, Text.of(read, uses, vocabulary), uses.words_by_source
+
+    def _census(
+        self,
+        branches: Sequence[parts.Branch],
+        vocabulary: Vocabulary,
+        counting: Counting,
+        progress: Progress,
+    ) -> Census:
+        order, spill = self._recipe.order, self._new_spill()
+        return Census(branches, len(vocabulary), order, counting, spill, self._threads, progress)
+
+    def _fit(
+        self,
+        branches: Sequence[parts.Branch],
+        vocabulary: Vocabulary,
+        samples: Sequence[TextSource],
+        sources: int,
+    ) -> list[float]:
+        """With Kneser-Ney, whatever the model's own smoothing."""
+        read = corpus.read_corpus(
+            samples, Selection(), self._tokenizer, self._new_spill(), self._resources, Progress()
+        )
+        sample = Text.of(read, WordUses(read, [1.0] * len(samples), self._threads), vocabulary)
+        counting = Counting([1.0] * sources, continuations=True)
+        census = self._census(branches, vocabulary, counting, Progress())
+        method = smoothing.KneserNey(census, self._recipe)
+        doubt = self._recipe.context_doubt
+        return fitting.fit_weights(
+            branches, census, method, sample, vocabulary.first_word, doubt, self._progress
+        )
+
+    def _tree(self, maker: TreeMaker, branches: Sequence[parts.Branch]) -> container.Arrays:
+        pricing = in_order(maker.price, branches, self._threads)
+        priced = list(self._progress(pricing, _SMOOTHING, len(branches)))
+        self._resources.require(2 * maker.budget.spent, "a model of this size")
+        # The other half of the task is the file itself.
+        laid_out = in_order(maker.lay_out, priced, self._threads)
+        levels = self._progress(laid_out, _WRITING, 2 * len(priced))
+        return ngrams.level_arrays(levels, len(maker.unigram), self._recipe.smoothing)
+
+    def _metadata(
+        self, sources: Sequence[TextSource], weights: Sequence[float], words: Sequence[int]
+    ) -> dict[str, Any]:
+        recipe = self._recipe
+        metadata: dict[str, Any] = {
+            "smoothing": recipe.smoothing,
+            "order": recipe.order,
+            "language": recipe.language,
+            "abbreviations": sorted(self._tokenizer.abbreviations),
+            "about": recipe.about,
+            "sources": [
+                # A source's name has its folders before it if another has the same file name.
+                {"name": source.name.rpartition("/")[2], "weight": weight, "words": count}
+                for source, weight, count in zip(sources, weights, words, strict=True)
+            ],
+        }
+        if recipe.smoothing == ngrams.STUPID_BACKOFF:
+            metadata["backoff_factor"] = recipe.backoff_factor
+        if recipe.top_k:
+            metadata["top_k"] = recipe.top_k
+        return metadata
+
+
+def _weights(recipe: Recipe, sources: Sequence[TextSource], given: Sequence[float]) -> list[float]:
+    if given and len(given) not in (len(sources), len(recipe.sources)):
+        raise NextwordError(f"--weights needs {len(sources)} numbers, one a source.")
+    for weight in given:
+        check_weight(weight, "a source")
+    if len(given) == len(sources):
+        return list(given)
+    by_path = {
+        source.path: given[number] if given else source.weight
+        for number, source in enumerate(recipe.sources)
     }
-    unigram = smoothing.unigram(shares[0])
-    if listed:
-        unigram = blend_unigram(unigram, vocabulary, listed, recipe.listed_share)
-    budget = _room_for_ngrams(
-        recipe, metadata, {**ngrams.to_arrays(vocabulary, unigram, []), **network}
-    )
-    levels = prune(tables, [unigram, *shares[1:]], weights, budget, progress)
-    metadata["ngrams"] = [len(vocabulary), *(len(level.followers) for level in levels)]
-    container.write(output, metadata, {**ngrams.to_arrays(vocabulary, unigram, levels), **network})
-    return metadata
+    return [
+        next(by_path[path] for path in (source.path, *source.path.parents) if path in by_path)
+        for source in sources
+    ]
 
 
-def _check_paths(inputs: Sequence[Path], output: Path) -> None:
+def _check_output(output: Path, inputs: Sequence[Path]) -> None:
     """Fail before the minutes of work, and not after them."""
-    for path in inputs:
-        if not path.exists():
-            raise NextwordError(f"Cannot read {path}: there is no such file.")
-        if output.exists() and output.samefile(path):
-            raise NextwordError(f"{output} is one of the inputs. Write the model somewhere else.")
     if output.is_dir():
         raise NextwordError(f"Cannot write the model {output}: it is a folder.")
     if not output.parent.is_dir():
         raise NextwordError(f"Cannot write the model {output}: there is no folder {output.parent}.")
+    if not os.access(output.parent, os.W_OK):
+        raise NextwordError(f"Cannot write the model {output}: its folder is read-only.")
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise NextwordError(f"{output} is one of the inputs. Write the model somewhere else.")
 
 
 def _room_for_ngrams(recipe: Recipe, metadata: dict[str, Any], others: container.Arrays) -> int:
@@ -96,6 +270,6 @@ def _room_for_ngrams(recipe: Recipe, metadata: dict[str, Any], others: container
     if needed > recipe.max_mb * 1e6:
         raise NextwordError(
             f"The {len(others['unigram']):,} words alone take {needed / 1e6:.3g} MB, more than"
-            f" {recipe.max_mb:g} MB. Allow a larger size, or raise the least count of a word."
+            f" {recipe.max_mb:g} MB. Allow a larger size, or ask for a smaller vocabulary."
         )
     return int(recipe.max_mb * 1e6) - needed

@@ -1,59 +1,65 @@
-"""Text files to one stream of token numbers."""
+"""Text files to blocks of token numbers."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain, count
+from pathlib import PurePath
 
-import numpy as np
-from numpy.typing import NDArray
-
-from nextword_desktop.errors import NextwordError
-from nextword_desktop.storage.inputs import read_blocks
-from nextword_desktop.text.tokenizer import START, Tokenizer, is_word
+from nextword_desktop.text.tokenizer import Tokenizer
 from nextword_desktop.training.progress import Progress
-from nextword_desktop.training.recipe import Source
+from nextword_desktop.training.reading import Readers
+from nextword_desktop.training.resources import Resources
+from nextword_desktop.training.selection import Selection
+from nextword_desktop.training.sources import TextSource
+from nextword_desktop.training.spill import Spill, Spilled
 
-# Stands between lines, as a chunk of its own. No decoded text holds a lone surrogate.
-_NEW_LINE = "\ud800"
+READING = "Reading"
+# Less text is read sooner than processes start.
+_PARALLEL_BYTES = 3_000_000
+_USUAL_COMPRESSION = 3
+# What each distinct token takes while the vocabulary is chosen.
+_TOKEN_BYTES = 400
 
 
 @dataclass(frozen=True)
 class Corpus:
     tokens: list[str]
-    """Every distinct token, as it was written."""
-    streams: list[NDArray[np.int32]]
-    """For each source, indices into `tokens`. Each line begins with START."""
+    """Every distinct token, as it was written. START is the first."""
+    blocks: list[tuple[int, Spilled]]
+    """A source's number, and indices into `tokens`. Each line begins with START."""
 
 
-def read_corpus(sources: Sequence[Source], tokenizer: Tokenizer, progress: Progress) -> Corpus:
-    token_numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    token_numbers[START]
-    streams = []
-    for source in progress(sources, "Reading", "file"):
-        chunk_numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        blocks = []
-        for block in read_blocks(source.path):
-            chunks = f" {_NEW_LINE} ".join(["", *block.splitlines()]).split()
-            blocks.append(np.fromiter(map(chunk_numbers.__getitem__, chunks), np.int32))
-        # Far fewer than the chunks themselves, so the real tokenizer is affordable.
-        tokenized = [
-            (START,) if chunk == _NEW_LINE else tokenizer.chunk_tokens(chunk)
-            for chunk in chunk_numbers
-        ]
-        if not any(map(is_word, chain.from_iterable(tokenized))):
-            raise NextwordError(f"{source.path} has no words in it.")
-        flat = np.fromiter(map(token_numbers.__getitem__, chain.from_iterable(tokenized)), np.int32)
-        lengths = np.fromiter(map(len, tokenized), np.int64)
-        streams.append(np.concatenate([_expand(block, flat, lengths) for block in blocks]))
-    return Corpus(list(token_numbers), streams)
+def read_corpus(
+    sources: Sequence[TextSource],
+    selection: Selection,
+    tokenizer: Tokenizer,
+    spill: Spill,
+    resources: Resources,
+    progress: Progress,
+) -> Corpus:
+    sizes = list(map(likely_characters, sources))
+    total = sum(sizes)
+
+    def texts() -> Iterator[tuple[int, str]]:
+        before = 0
+        progress.update(READING, 0)
+        for number, (source, size) in enumerate(zip(sources, sizes, strict=True)):
+            read = 0
+            for text in selection.blocks(source):
+                yield number, text
+                read += len(text)
+                progress.update(READING, (before + min(read, size)) / total)
+            before += size
+
+    readers = Readers(tokenizer, resources, parallel=total > _PARALLEL_BYTES)
+    blocks = []
+    with closing(readers.read(texts())) as streams:
+        for number, stream in streams:
+            blocks.append((number, spill.put(stream)))
+            resources.require(len(readers.numbers) * _TOKEN_BYTES, "so many different words")
+    return Corpus(list(readers.numbers), blocks)
 
 
-def _expand(
-    chunks: NDArray[np.int32], flat: NDArray[np.int32], lengths: NDArray[np.int64]
-) -> NDArray[np.int32]:
-    """Replace each chunk by its run of tokens in `flat`."""
-    own = lengths[chunks]
-    shifts = lengths.cumsum()[chunks] - own.cumsum()
-    places: NDArray[np.int64] = np.repeat(shifts, own) + np.arange(own.sum())
-    return flat[places]
+def likely_characters(source: TextSource) -> int:
+    packed = source.member or PurePath(source.name).suffix.lower() in (".gz", ".xz", ".bz2")
+    return max(1, source.size * (_USUAL_COMPRESSION if packed else 1))

@@ -11,11 +11,12 @@ from nextword_desktop.model.container import Arrays
 from nextword_desktop.model.embeddings import Matrix, Network
 from nextword_desktop.model.vocabulary import START_ID, Vocabulary, blank_earlier_sentences
 from nextword_desktop.storage import paths
-from nextword_desktop.training.counts import Indices
 from nextword_desktop.training.progress import Progress
 from nextword_desktop.training.recipe import Recipe
 from nextword_desktop.training.word_forms import blend_unigram
+from nextword_desktop.training.words import Text
 
+LEARNING = "Learning word vectors"
 _MOST_ENDINGS = 150
 _WIDTH = 96
 _HIDDEN = 256
@@ -29,7 +30,7 @@ _DENSE_RATE = 0.0008
 
 
 def train_embeddings(
-    streams: Sequence[Indices],
+    corpus: Text,
     weights: Sequence[float],
     vocabulary: Vocabulary,
     recipe: Recipe,
@@ -37,22 +38,25 @@ def train_embeddings(
     progress: Progress,
 ) -> Arrays:
     """Learn from places drawn from the sources by their weights. It is seeded."""
-    uses: Any = sum(
-        np.bincount(stream, minlength=len(vocabulary)) * weight
-        for stream, weight in zip(streams, weights, strict=True)
-    )
+    uses: Any = np.zeros(len(vocabulary))
+    lengths = np.zeros(len(weights), np.int64)
+    for source, stream in corpus.streams():
+        np.add.at(uses, stream, float(weights[source]))
+        lengths[source] += len(stream)
     rows = _rows(vocabulary, uses, recipe)
     rng = np.random.default_rng(0)
     row_uses = np.bincount(rows, uses) + 1e-3
     trainer = _Trainer(row_uses, rng)
 
-    text = rows[np.concatenate(streams)]
-    lengths = np.array([len(stream) for stream in streams])
+    text, end = np.empty(lengths.sum(), rows.dtype), 0
+    for _, stream in corpus.streams():
+        text[end : end + len(stream)] = rows[stream]
+        end += len(stream)
     starts = lengths.cumsum() - lengths
     draws = lengths * np.array(weights)
     steps = max(1, recipe.embedding_examples // _BATCH)
-    for step in progress(range(1, steps + 1), "Learning word vectors"):
-        sources = rng.choice(len(streams), _BATCH, p=draws / draws.sum())
+    for step in progress(range(1, steps + 1), LEARNING):
+        sources = rng.choice(len(weights), _BATCH, p=draws / draws.sum())
         places = starts[sources] + rng.integers(lengths[sources])
         places = places[text[places] != START_ID]
         contexts = text.take(places[:, None] - np.arange(_REACH, 0, -1), mode="clip")

@@ -1,132 +1,170 @@
-"""Keeping the n-grams that matter most, within a size, and laying them out as the file's levels.
+"""Which n-grams are kept: by count, by coverage, by rank in their context, and within a size.
 
-An n-gram's worth is the relative entropy that dropping it alone would cause (Stolcke, 1998).
-Its share goes to its context's back-off, so every distribution still sums to 1.
+For the size, every n-gram and context gets a *price*: the most that a byte may cost for it to be
+worth its bytes. Adding up the bytes at each price then gives the one at which the file just fits.
 """
 
+import math
+import threading
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword_desktop.model.ngrams import Level, Vector
-from nextword_desktop.training import smoothing
-from nextword_desktop.training.counts import Grams, Indices
-from nextword_desktop.training.progress import Progress
+from nextword_desktop.model.ngrams import Vector
+from nextword_desktop.training.counts import Census
+from nextword_desktop.training.recipe import Recipe
+from nextword_desktop.training.sorting import Indices, runs, sorted_order, sums
 
-_FOLLOWER_BYTES = 4
-_SEARCH_STEPS = 16
+FOLLOWER_BYTES = 4
 _LEAST_WORTH = 1e-30
+_PRICE_STEPS = 3
+
+Prices = NDArray[np.uint16]
+"""The upper bits of a positive float, which keep its order. 0 is for what is never kept."""
 
 
-@dataclass(frozen=True)
-class _Candidates:
-    """The n-grams of one order that may be kept."""
+class Candidates(NamedTuple):
+    """The contexts of one length, and the n-grams that follow them."""
 
-    grams: NDArray[Any]
-    worths: Vector
-    contexts: Indices
-    """The distinct contexts, in the order below."""
-    context_of: NDArray[Any]
-    """For each n-gram, its place in `contexts`."""
-
-
-def prune(
-    tables: Sequence[Grams],
-    shares: Sequence[Vector],
-    weights: Sequence[float],
-    budget: int,
-    progress: Progress,
-) -> list[Level]:
-    """Levels that take at most `budget` bytes in the file. `shares` begins with the unigram."""
-    candidates = _candidates(tables, shares, weights, budget // _FOLLOWER_BYTES)
-    chosen = _choose(tables, candidates, 0)
-    if _size(*chosen) > budget:
-        low, high = 1e-9, 1e12
-        for _ in progress(range(_SEARCH_STEPS), "Pruning"):
-            price = (low * high) ** 0.5
-            fits = _size(*_choose(tables, candidates, price)) <= budget
-            low, high = (low, price) if fits else (price, high)
-        chosen = _choose(tables, candidates, high)
-    return _levels(tables, shares, *chosen)
+    parents: NDArray[Any]
+    oldest: NDArray[Any]
+    context_prices: Prices
+    contexts: NDArray[Any]
+    newest: NDArray[Any]
+    values: Vector
+    prices: Prices
 
 
-def _candidates(
-    tables: Sequence[Grams], shares: Sequence[Vector], weights: Sequence[float], most: int
-) -> list[_Candidates]:
-    candidates = []
-    lower = shares[0]
-    for below, table, share in zip(tables, tables[1:], shares[1:], strict=False):
-        backoff = smoothing.backoffs(table.context, share, len(below))[table.context]
-        lower = lower[table.suffix]
-        probability = share + backoff * lower
-        worth = probability * np.log(probability / ((backoff + share) * lower))
-        worth -= backoff * (1 - lower) * np.log1p(share / backoff)
-        uses = np.bincount(table.context, table.weighted_counts(weights), len(below))
-        worth *= uses.astype(np.float32)[table.context]
-        np.maximum(worth, _LEAST_WORTH, out=worth)
-        lower = probability
-
-        least = np.partition(worth, -most - 1)[-most - 1] if len(worth) > most else 0
-        grams = np.flatnonzero(worth > least)
-        contexts, context_of = np.unique(table.context[grams], return_inverse=True)
-        candidates.append(_Candidates(grams, worth[grams], contexts, context_of))
-    return candidates
-
-
-def _context_bytes(length: int, levels: int) -> int:
-    return 8 if length == levels else 12
-
-
-def _choose(
-    tables: Sequence[Grams], candidates: Sequence[_Candidates], price: float
-) -> tuple[list[NDArray[Any]], list[NDArray[Any]]]:
-    """The contexts and n-grams of each level that are worth `price` a byte."""
-    contexts: list[NDArray[Any]] = []
-    grams: list[NDArray[Any]] = []
-    parents = np.empty(0, np.int32)
-    for length in range(len(candidates), 0, -1):
-        level, below = candidates[length - 1], tables[length - 1]
-        profits = level.worths - np.float32(price * _FOLLOWER_BYTES)
-        context_profits = np.bincount(level.context_of, profits.clip(min=0), len(level.contexts))
-        wanted = np.zeros(len(below), bool)
-        wanted[level.contexts] = context_profits > price * _context_bytes(length, len(candidates))
-        wanted[parents] = True
-        grams.insert(0, level.grams[(profits > 0) & wanted[level.contexts][level.context_of]])
-        contexts.insert(0, np.flatnonzero(wanted))
-        parents = below.suffix[contexts[0]]
-    return contexts, grams
-
-
-def _size(contexts: Sequence[NDArray[Any]], grams: Sequence[NDArray[Any]]) -> int:
-    return _FOLLOWER_BYTES * sum(map(len, grams)) + sum(
-        _context_bytes(length, len(contexts)) * len(level)
-        for length, level in enumerate(contexts, 1)
-    )
-
-
-def _levels(
-    tables: Sequence[Grams],
-    shares: Sequence[Vector],
-    contexts: Sequence[NDArray[Any]],
-    grams: Sequence[NDArray[Any]],
-) -> list[Level]:
-    levels = []
-    parents = np.zeros(1, np.int32)
-    for length, (nodes, kept) in enumerate(zip(contexts, grams, strict=True), 1):
-        below, table = tables[length - 1], tables[length]
-        kept = kept[np.argsort(table.context[kept], kind="stable")]
-        owners = np.searchsorted(nodes, table.context[kept])
-        level = Level(
-            parents=np.searchsorted(parents, below.suffix[nodes]),
-            oldest_tokens=below.oldest[nodes],
-            backoffs=smoothing.backoffs(owners, shares[length][kept], len(nodes)),
-            follower_contexts=owners,
-            followers=table.newest[kept],
-            shares=shares[length][kept],
+def dearer_than(
+    price: int, levels: Sequence[Candidates], parent_numbers: NDArray[Any] | None = None
+) -> list[Candidates]:
+    """What is left of levels that follow one another, numbered anew."""
+    left = []
+    for level in levels:
+        is_kept = level.context_prices > price
+        nodes, grams = np.flatnonzero(is_kept), np.flatnonzero(level.prices > price)
+        parents = level.parents.take(nodes)
+        parents = parents if parent_numbers is None else parent_numbers.take(parents)
+        parent_numbers = numbers_of(is_kept)
+        left.append(
+            Candidates(
+                parents.astype(np.int32),
+                level.oldest.take(nodes),
+                level.context_prices.take(nodes),
+                parent_numbers.take(level.contexts.take(grams)),
+                level.newest.take(grams),
+                level.values.take(grams),
+                level.prices.take(grams),
+            )
         )
-        levels.append(level)
-        parents = nodes
-    return levels
+    return left
+
+
+def numbers_of(is_kept: NDArray[np.bool_]) -> NDArray[np.int32]:
+    numbers = is_kept.cumsum(dtype=np.int32)
+    numbers -= 1
+    return numbers
+
+
+def context_bytes(length: int, order: int) -> int:
+    return 8 if length == order - 1 else 12
+
+
+def prices_of(
+    worths: Vector, contexts: Indices, count: int, own_bytes: int
+) -> tuple[Prices, Prices]:
+    """For the contexts and for their n-grams, whose worth is 0 if they are not to be kept.
+
+    A context costs `own_bytes`, which those of its n-grams that are worth their own must pay for.
+    """
+    each = worths / FOLLOWER_BYTES
+    price = np.zeros(count, np.float32)
+    paying = np.flatnonzero(each)
+    owners, offers = contexts.take(paying), each.take(paying)
+    # Leaving out the n-grams below the mean raises the mean.
+    for step in range(_PRICE_STEPS):
+        if step:
+            paying = np.flatnonzero(offers > price.take(owners))
+            if len(paying) == len(offers):
+                break
+            owners, offers = owners.take(paying), offers.take(paying)
+        sizes = np.bincount(owners, minlength=count).astype(np.float32)
+        price = sums(owners, offers, count) / (sizes + own_bytes / FOLLOWER_BYTES)
+    context_prices = _coarse(price)
+    return context_prices, np.minimum(_coarse(each), context_prices.take(contexts))
+
+
+def _coarse(prices: NDArray[Any]) -> Prices:
+    return (prices.view(np.uint32) >> 15).astype(np.uint16)
+
+
+class Budget:
+    """The price at which all that was offered fits. It only rises, so cheaper ones can go now."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self.price = 0
+        self._most_bytes = most_bytes
+        self._bytes_at = np.zeros(1 << 16, np.int64)
+        self._lock = threading.Lock()
+
+    def offer(self, level: Candidates, own_bytes: int) -> None:
+        sizes = sum(
+            each * np.bincount(prices[prices > self.price], minlength=len(self._bytes_at))
+            for prices, each in ((level.context_prices, own_bytes), (level.prices, FOLLOWER_BYTES))
+        )
+        with self._lock:
+            self._bytes_at += sizes
+            too_many = np.flatnonzero(self._bytes_at[::-1].cumsum()[::-1] > self._most_bytes)
+            self.price = int(too_many.max(initial=0))
+
+    @property
+    def spent(self) -> int:
+        return int(self._bytes_at[self.price + 1 :].sum())
+
+
+class Rules:
+    """The kinds of pruning that do not depend on the size."""
+
+    def __init__(self, recipe: Recipe, census: Census, first_word: int) -> None:
+        self._recipe = recipe
+        self._first_word = first_word
+        self._cutoffs = [_cutoff(each, recipe.ngram_coverage) for each in census.having_uses]
+
+    def apply(
+        self,
+        order: int,
+        worths: Vector,
+        real: NDArray[np.bool_] | bool,
+        uses: NDArray[Any],
+        contexts: Indices,
+        newest: NDArray[Any],
+        likelihoods: Sequence[Vector],
+    ) -> Vector:
+        """`worths`, with 0 for what is not to be kept. Later `likelihoods` break ties."""
+        least, tied_share = self._cutoffs[order - 1]
+        allowed = (uses >= max(least, self._recipe.least_count(order))) & real
+        if tied_share < 1:
+            tied = np.flatnonzero((uses == least) & real)
+            best = np.argsort(-worths[tied], kind="stable")
+            allowed[tied[best[math.ceil(tied_share * len(tied) - 1e-9) :]]] = False
+        if self._recipe.top_k:
+            words = np.flatnonzero(allowed & (newest >= self._first_word))
+            keys = [-each[words].view(np.int32) for each in likelihoods]
+            words = words[sorted_order([contexts[words], *keys])]
+            starts, owners = runs(np.diff(contexts[words], prepend=-1) > 0)
+            allowed[:] = False
+            allowed[words[np.arange(len(words)) - starts[owners] < self._recipe.top_k]] = True
+        return np.fmax(worths, np.float32(_LEAST_WORTH)) * allowed
+
+
+def _cutoff(having_uses: Counter[int], coverage: float) -> tuple[int, float]:
+    """The fewest uses that an n-gram needs, and what share of those with just so many is kept."""
+    missing = coverage * sum(uses * having for uses, having in having_uses.items())
+    for uses, having in sorted(having_uses.items(), reverse=True):
+        if 0 < missing <= uses * having:
+            return uses, missing / (uses * having)
+        missing -= uses * having
+    return 1, 1.0

@@ -2,21 +2,30 @@
 
 import math
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.model.ngrams import HIGHEST_ORDER
+from nextword_desktop.model.ngrams import HIGHEST_ORDER, KNESER_NEY, SMOOTHINGS
 
 
 @dataclass(frozen=True)
 class Source:
+    """A file, a folder or an archive. Every text in it gets the weight."""
+
     path: Path
     weight: float = 1.0
 
     def __post_init__(self) -> None:
-        if not 0 < self.weight < math.inf:
-            raise NextwordError(f"The weight of {self.path} must be above 0, not {self.weight}.")
+        check_weight(self.weight, self.path)
+
+
+def check_weight(weight: float, owner: object) -> None:
+    if not 1e-6 <= weight <= 1e6:
+        raise NextwordError(
+            f"The weight of {owner} must be above 0, from a millionth to a million, not {weight}."
+        )
 
 
 @dataclass(frozen=True)
@@ -24,12 +33,20 @@ class Recipe:
     sources: tuple[Source, ...]
     language: str = "en"
     order: int = 4
+    smoothing: str = KNESER_NEY
+    backoff_factor: float = 0.4
     max_mb: float = 40.0
     min_word_count: int = 1
+    vocabulary_size: int | None = None
+    vocabulary_coverage: float = 1.0
+    prune: Sequence[int] = ()
+    """From the words up: what is used this often or less is dropped. The last number repeats."""
+    ngram_coverage: float = 1.0
+    top_k: int | None = None
     drop_misspellings: bool = False
     discount_scale: float = 1.0
     context_doubt: float = 0.0
-    """These two smooth harder, which pays when the sources are unlike the text to be typed."""
+    """These two make Kneser-Ney smooth harder, for sources unlike the text to be typed."""
     listed_words: int = 0
     """How many word forms that the corpus lacks to add from wordfreq."""
     listed_share: float = 0.9
@@ -44,8 +61,24 @@ class Recipe:
     def __post_init__(self) -> None:
         if not self.sources:
             raise NextwordError("There is no text to build from. Name a file or a recipe.")
-        if not isinstance(self.order, int) or not 2 <= self.order <= HIGHEST_ORDER:
-            raise NextwordError(f"The order must be from 2 to {HIGHEST_ORDER}, not {self.order}.")
+        if not isinstance(self.order, int) or not 1 <= self.order <= HIGHEST_ORDER:
+            raise NextwordError(f"The order must be from 1 to {HIGHEST_ORDER}, not {self.order}.")
+        if self.smoothing not in SMOOTHINGS:
+            raise NextwordError(f"The smoothing must be one of {', '.join(SMOOTHINGS)}.")
+        for share, name in (
+            (self.backoff_factor, "back-off factor"),
+            (self.vocabulary_coverage, "vocabulary's coverage"),
+            (self.ngram_coverage, "n-grams' coverage"),
+        ):
+            if not 0 < share <= 1:
+                raise NextwordError(f"The {name} must be above 0 and at most 1, not {share:g}.")
+        for most, name in ((self.vocabulary_size, "vocabulary's size"), (self.top_k, "top k")):
+            if most is not None and (not isinstance(most, int) or most < 1):
+                raise NextwordError(f"The {name} must be a whole number, 1 or more, not {most}.")
+        if not all(isinstance(count, int) and count >= 0 for count in self.prune):
+            raise NextwordError("The counts to prune must be whole numbers, 0 or more.")
+        if len(self.prune) > self.order:
+            raise NextwordError(f"Order {self.order} takes at most {self.order} counts to prune.")
         if not 0 < self.max_mb <= 4000:
             raise NextwordError(f"The size must be above 0 and at most 4000 MB, not {self.max_mb}.")
         if self.min_word_count < 1:
@@ -59,6 +92,11 @@ class Recipe:
             raise NextwordError("listed_share must be at least 0, and below 1.")
         if not (0 < self.discount_scale < math.inf and 0 <= self.context_doubt < math.inf):
             raise NextwordError("discount_scale must be above 0, and context_doubt at least 0.")
+
+    def least_count(self, order: int) -> int:
+        """The uses that an n-gram needs to be kept."""
+        least = self.prune[min(order, len(self.prune)) - 1] + 1 if self.prune else 1
+        return max(least, self.min_word_count) if order == 1 else least
 
 
 def read_recipe(path: Path, corpus: Path) -> Recipe:

@@ -1,18 +1,21 @@
 """Choosing the vocabulary: which words to keep, and in which written forms."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nextword_desktop.model.vocabulary import MOST_TOKENS, Vocabulary
-from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
+from nextword_desktop.text.tokenizer import CASE_HIDING, is_word
 from nextword_desktop.training.corpus import Corpus
 from nextword_desktop.training.misspellings import misspellings
-from nextword_desktop.training.progress import Progress
 from nextword_desktop.training.recipe import Recipe
+from nextword_desktop.training.resources import in_order
+from nextword_desktop.training.spill import Spilled
 from nextword_desktop.training.word_forms import missing_forms
 
 # What a second form needs: uses where case shows, and a share of the spelling's uses.
@@ -20,84 +23,129 @@ from nextword_desktop.training.word_forms import missing_forms
 _FORM_USES = 3
 _CAPITAL_SHARE = 0.02
 _SMALL_SHARE = 0.12
+# The kinds of place. Small letters say nothing in a sentence that begins with one: it is careless.
+_TELLING, _CARELESS, _HIDDEN = _KINDS = range(3)
 
 
-def choose_vocabulary(
-    corpus: Corpus, recipe: Recipe, listed: Mapping[str, float], progress: Progress
-) -> Vocabulary:
-    size = len(corpus.tokens)
-    uses, telling = np.zeros((2, size), np.int64)
-    weighted, weighted_telling = np.zeros((2, size))
-    for source, stream in zip(recipe.sources, corpus.streams, strict=True):
-        counts = np.bincount(stream, minlength=size)
-        shown = np.bincount(stream[_case_shows(corpus, stream)], minlength=size)
-        uses += counts
-        telling += shown
-        weighted += counts * source.weight
-        weighted_telling += shown * source.weight
+class WordUses:
+    """How often each written token is used, in each kind of place."""
 
-    spellings = defaultdict(list)
-    for number, token in enumerate(corpus.tokens):
-        spellings[token.lower()].append(number)
-    form_uses: dict[str, float] = {}
-    form_weights: dict[str, float] = {}
-    for numbers in progress(spellings.values(), "Choosing words", "word"):
-        spelling_uses = uses[numbers].sum()
-        if spelling_uses < recipe.min_word_count:
-            continue
-        forms = [corpus.tokens[number] for number in numbers]
-        shares = _form_shares(forms, telling[numbers], weighted_telling[numbers], uses[numbers])
-        for form, share in shares.items():
-            form_uses[form] = share * spelling_uses
-            form_weights[form] = share * weighted[numbers].sum()
+    def __init__(self, corpus: Corpus, weights: Sequence[float], threads: int) -> None:
+        self.tokens = tokens = corpus.tokens
+        self.hiding = np.fromiter(map(CASE_HIDING.__contains__, tokens), bool)
+        self.is_word = np.fromiter(map(is_word, tokens), bool)
+        self.is_lower = np.fromiter(map(str.islower, tokens), bool)
+        self._is_small_word = self.is_word & self.is_lower
+        self.words_by_source = [0] * len(weights)
+        self.plain = np.zeros((len(tokens), len(_KINDS)), np.int64)
+        self.weighted = np.zeros(self.plain.shape)
+        alike = len(set(weights)) == 1
+        for source, words, cells in in_order(self._cells, corpus.blocks, threads):
+            self.words_by_source[source] += words
+            np.add.at(self.plain.ravel(), cells, 1)
+            if not alike:
+                np.add.at(self.weighted.ravel(), cells, float(weights[source]))
+        if alike:
+            self.weighted += self.plain
+
+    def _cells(self, block: tuple[int, Spilled]) -> tuple[int, int, NDArray[Any]]:
+        stream = block[1].get().astype(np.intp)
+        small = self._is_small_word.take(stream)
+        starts = np.flatnonzero(stream == 0)
+        careless = small.take(starts + 1, mode="clip")
+        careless = np.repeat(careless, np.diff(starts, append=len(stream))) & small
+        hidden = np.roll(self.hiding.take(stream), 1)
+        kinds = np.maximum(careless * np.uint8(_CARELESS), hidden * np.uint8(_HIDDEN))
+        words = int(np.count_nonzero(self.is_word.take(stream)))
+        return block[0], words, stream * len(_KINDS) + kinds
+
+
+@dataclass(frozen=True)
+class Text:
+    """The corpus as vocabulary ids, found just as the predictor finds them."""
+
+    blocks: list[tuple[int, Spilled]]
+    hiding: NDArray[np.bool_]
+    ids: NDArray[np.int32]
+    """For each written token: its id where case shows, and where it is hidden."""
+    uses: NDArray[np.int64]
+    """For each id."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, uses: WordUses, vocabulary: Vocabulary) -> "Text":
+        ids = vocabulary.find_all(corpus.tokens)
+        totals = np.zeros(len(vocabulary), np.int64)
+        for kind in _KINDS:
+            np.add.at(totals, ids[:, int(kind == _HIDDEN)], uses.plain[:, kind])
+        return cls(corpus.blocks, uses.hiding, ids.ravel(), totals)
+
+    def stream(self, block: Spilled) -> NDArray[np.int32]:
+        written = block.get().astype(np.intp)
+        return self.ids.take(2 * written + np.roll(self.hiding.take(written), 1))
+
+    def streams(self) -> Iterator[tuple[int, NDArray[np.int32]]]:
+        return ((source, self.stream(block)) for source, block in self.blocks)
+
+
+def choose_vocabulary(uses: WordUses, recipe: Recipe, listed: Mapping[str, float]) -> Vocabulary:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    spellings = np.fromiter(map(numbers.__getitem__, map(str.lower, uses.tokens)), np.intp)
+    del numbers
+    spelling_uses = np.bincount(spellings, uses.plain.sum(axis=1))
+    spelling_weights = np.bincount(spellings, uses.weighted.sum(axis=1))
+    wanted = (spelling_uses >= recipe.least_count(1))[spellings]
+    if recipe.vocabulary_coverage < 1:
+        word_weights = spelling_weights * (np.bincount(spellings, uses.is_word) > 0)
+        wanted &= _covering(word_weights, recipe.vocabulary_coverage)[spellings] | ~uses.is_word
+
+    shares, is_told = _form_shares(uses, spellings)
+    weights = shares * spelling_weights[spellings]
+    kept = np.flatnonzero(wanted & (shares > 0))
+    kept = kept[np.lexsort((spellings[kept], -weights[kept]))]
+    commonest = [
+        uses.tokens[number] if told else _untold_form(uses.tokens[number])
+        for number, told in zip(kept.tolist(), is_told[kept].tolist(), strict=True)
+    ]
+    form_weights = dict(zip(commonest, weights[kept].tolist(), strict=True)) if listed else {}
     if recipe.drop_misspellings:
-        for form in misspellings(form_uses, recipe.language):
-            del form_weights[form]
-    commonest = sorted(form_weights, key=form_weights.__getitem__, reverse=True)
+        form_uses = (shares * spelling_uses[spellings])[kept].tolist()
+        wrong = set(misspellings(dict(zip(commonest, form_uses, strict=True)), recipe.language))
+        commonest = [form for form in commonest if form not in wrong]
+        form_weights = {form: weight for form, weight in form_weights.items() if form not in wrong}
     if listed:
         commonest += missing_forms(listed, form_weights, recipe.language, recipe.listed_words)
+    if most := recipe.vocabulary_size:
+        words = count()
+        commonest = [form for form in commonest if not is_word(form) or next(words) < most]
     return Vocabulary.of(commonest[: MOST_TOKENS - 3])
 
 
-def to_ids(corpus: Corpus, vocabulary: Vocabulary) -> list[NDArray[np.int32]]:
-    """The corpus as vocabulary ids, found just as the predictor finds them."""
-    ids = np.empty((2, len(corpus.tokens)), np.int32)
-    ids[:] = [vocabulary.find(token) for token in corpus.tokens]
-    for number, token in enumerate(corpus.tokens):
-        if token[0].isupper():
-            ids[1, number] = vocabulary.find(token, case_hidden=True)
-    return [ids[_case_hidden(corpus, stream).view(np.uint8), stream] for stream in corpus.streams]
+def _covering(weights: NDArray[Any], coverage: float) -> NDArray[np.bool_]:
+    """The fewest of `weights` that make up that share of their sum."""
+    order = np.argsort(-weights, kind="stable")
+    before = weights[order].cumsum() - weights[order]
+    chosen = np.zeros(len(weights), bool)
+    chosen[order[before < coverage * weights.sum() * (1 - 1e-12)]] = True
+    return chosen
 
 
-def _case_hidden(corpus: Corpus, stream: NDArray[np.int32]) -> NDArray[np.bool_]:
-    hiding = np.fromiter(map(CASE_HIDING.__contains__, corpus.tokens), bool)
-    return np.roll(hiding[stream], 1)
+def _form_shares(uses: WordUses, spellings: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """For each written token: its share of its spelling's use, or 0 if it deserves no id.
+
+    And whether that spelling was ever seen where case shows.
+    """
+    telling = uses.weighted[:, _TELLING]
+    totals = np.bincount(spellings, telling)[spellings]
+    is_told = totals > 0
+    shares = np.divide(telling, totals, out=np.ones(len(totals)), where=is_told)
+    least = np.where(uses.is_lower, _SMALL_SHARE, _CAPITAL_SHARE)
+    kept = (shares >= least) & (uses.plain[:, _TELLING] >= _FORM_USES)
+    order = np.lexsort((-np.where(is_told, shares, uses.plain.sum(axis=1)), spellings))
+    kept[order[np.diff(spellings[order], prepend=-1) > 0]] = True
+    return shares * kept, is_told
 
 
-def _case_shows(corpus: Corpus, stream: NDArray[np.int32]) -> NDArray[np.bool_]:
-    """Mid-sentence places, but for small letters in sentences that begin with one."""
-    small = np.fromiter(map(str.islower, corpus.tokens), bool)
-    small &= np.fromiter(map(is_word, corpus.tokens), bool)
-    starts = np.flatnonzero(stream == corpus.tokens.index(START))
-    careless = small[stream.take(starts + 1, mode="clip")]
-    careless = np.repeat(careless, np.diff(starts, append=len(stream))) & small[stream]
-    hidden: NDArray[np.bool_] = _case_hidden(corpus, stream) | careless
-    return ~hidden
-
-
-def _form_shares(
-    forms: list[str], telling: NDArray[Any], weights: NDArray[Any], uses: NDArray[Any]
-) -> dict[str, float]:
-    """The forms of one spelling that deserve an id, with their shares of its use."""
-    if not telling.any():
-        # Seen only where any word has a capital. Most such words have none of their own.
-        form = forms[uses.argmax()]
-        ordinary = form[1:] == form[1:].lower() and form.partition("'")[0] != "I"
-        return {form.lower() if ordinary else form: 1.0}
-    if len(forms) == 1:
-        return {forms[0]: 1.0}
-    shares = weights / weights.sum()
-    least = [_SMALL_SHARE if form.islower() else _CAPITAL_SHARE for form in forms]
-    kept = (shares >= least) & (telling >= _FORM_USES)
-    kept[shares.argmax()] = True
-    return {forms[index]: shares[index] for index in np.flatnonzero(kept)}
+def _untold_form(form: str) -> str:
+    """It was seen only where any word has a capital. Most such words have none of their own."""
+    ordinary = form[1:] == form[1:].lower() and form.partition("'")[0] != "I"
+    return form.lower() if ordinary else form

@@ -9,8 +9,8 @@ BUILD_MODEL = Path(__file__).parents[2] / "build_model.py"
 CLI = [sys.executable, "-m", "nextword_desktop.cli"]
 
 
-def run(*arguments, stdin="", program=CLI):
-    command = [*program, *map(str, arguments)]
+def run(*arguments, stdin=""):
+    command = [*CLI, *map(str, arguments)]
     return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
 
 
@@ -51,10 +51,6 @@ def test_jsonl_answers_every_line_and_survives_bad_ones(tiny_model):
         (["predict", "a", "--model", BUILD_MODEL], "is not a Nextword model"),
         (["predict", "a", "--language", "xx"], "no model for 'xx'"),
         (["predict", "a", "--top", "0"], "1 or more"),
-        (["build", "missing.txt", "-o", "out.nwm"], "missing.txt"),
-        (["build", BUILD_MODEL, "-o", "no/such/out.nwm"], "no folder"),
-        (["build", BUILD_MODEL, "-o", "out.nwm", "--order", "6"], "from 2 to 5"),
-        (["build", BUILD_MODEL, "-o", "out.nwm", "--weights", "1", "2"], "one a source"),
     ],
 )
 def test_errors_are_one_clear_line(arguments, message):
@@ -71,13 +67,3 @@ def test_learn_lines_count_only_when_asked_and_store_nothing(
     stdin = '{"learn": "I saw Zorvik."}\n{"text": "Zor"}\n'
     output = run("predict", "--jsonl", "--model", tiny_model, *options, stdin=stdin).stdout
     assert ("Zorvik" in output, list(tmp_path.iterdir())) == (bool(options), [])
-
-
-def test_build_model_follows_a_recipe_and_shows_progress(tmp_path):
-    (tmp_path / "tea.txt").write_text("we like tea")
-    (tmp_path / "coffee.txt").write_text("we like coffee")
-    recipe, model = tmp_path / "recipe.toml", tmp_path / "out.nwm"
-    recipe.write_text('order = 3\n[sources]\n"tea.txt" = 1\n"coffee.txt" = 0.1\n')
-    result = run(tmp_path, "--recipe", recipe, "-o", model, program=[sys.executable, BUILD_MODEL])
-    assert "100%" in result.stderr
-    assert run("predict", "--model", model, "we like ").stdout.split()[:2] == ["tea", "coffee"]

@@ -1,9 +1,13 @@
-"""Modified Kneser-Ney with dictionaries, straight from its definition."""
+"""The methods with dictionaries, straight from their definitions."""
 
 from collections import Counter, defaultdict
 
+from nextword_desktop.training.smoothing import good_turing
+
 
 class Reference:
+    """Modified Kneser-Ney."""
+
     def __init__(self, sources, order, weights):
         """Each source is a list of sentences, and each sentence a list of words."""
         self.order = order
@@ -44,7 +48,7 @@ class Reference:
         return self.masses[gram] * (count - discount) / count if count else 0
 
     def probability(self, context, word):
-        context = tuple(context)[1 - self.order :]
+        context = tuple(context)[1 - self.order :] if self.order > 1 else ()
         lower = self.probability(context[1:], word) if context else 1 / len(self.tokens)
         grams = self.followers[context]
         if not grams:
@@ -52,3 +56,39 @@ class Reference:
         total = sum(self.masses[gram] for gram in grams)
         spare = total - sum(map(self.kept, grams))
         return (self.kept((*context, word)) + spare * lower) / total
+
+
+class PlainCounts:
+    """The other methods. Each gives a score for every token."""
+
+    def __init__(self, sentences, order):
+        self.after = defaultdict(Counter)
+        for sentence in sentences:
+            tokens = ("<s>", *sentence)
+            for end in range(1, len(tokens)):
+                for start in range(max(0, end - order + 1), end + 1):
+                    self.after[tokens[start:end]][tokens[end]] += 1
+        self.tokens = {*self.after[()], "<unknown>"}
+
+    def stupid_backoff(self, context):
+        lower = self.stupid_backoff(context[1:]) if context else dict.fromkeys(self.tokens, 0)
+        seen = self.after[context]
+        return {w: seen[w] / seen.total() if w in seen else 0.4 * lower[w] for w in self.tokens}
+
+    def add_one(self, context):
+        if not (seen := self.after[context]):
+            return self.add_one(context[1:])
+        return {w: (seen[w] + 1) / (seen.total() + len(self.tokens)) for w in self.tokens}
+
+    def katz(self, context):
+        lower = self.katz(context[1:]) if context else dict.fromkeys(self.tokens, 1)
+        if not (seen := self.after[context]):
+            return lower
+        rivals = (each for other, each in self.after.items() if len(other) == len(context))
+        having = Counter(count for each in rivals for count in each.values())
+        ratios = dict(enumerate(good_turing([having[count] for count in range(8)]), 1))
+        kept = {word: count * ratios.get(count, 1) for word, count in seen.items()}
+        total = seen.total() + (kept == seen)
+        unseen = sum(lower[word] for word in self.tokens if word not in seen)
+        alpha = (1 - sum(kept.values()) / total) / unseen
+        return {w: kept[w] / total if w in seen else alpha * lower[w] for w in self.tokens}

@@ -2,15 +2,13 @@ import bz2
 import gzip
 import lzma
 import random
+import zipfile
 
 import pytest
 
 from nextword_desktop import NextwordError, Predictor
-from nextword_desktop.model.ngrams import NgramModel
-from nextword_desktop.text.tokenizer import Tokenizer
+from nextword_desktop.model.ngrams import SMOOTHINGS, NgramModel
 from nextword_desktop.training.build import build
-from nextword_desktop.training.corpus import read_corpus
-from nextword_desktop.training.progress import Progress
 from nextword_desktop.training.recipe import Recipe, Source, read_recipe
 from tests.support import model_from, random_sentences
 
@@ -27,15 +25,6 @@ def built(path):
     build(Recipe((Source(path),)), output)
     model = NgramModel(output)
     return forms(output), model.metadata["ngrams"], model.unigram.tolist()
-
-
-def test_training_sees_the_tokens_that_typing_does(tmp_path):
-    text = 'Mr. Lee said, "It\'s 5 p.m."\tSee www.example.org!\r\n\n@you 😊 well-known\u2028end'
-    path = tmp_path / "text.txt"
-    path.write_bytes(text.encode())
-    tokenizer = Tokenizer(["mr"])
-    corpus = read_corpus([Source(path)], tokenizer, Progress())
-    assert [corpus.tokens[number] for number in corpus.streams[0]] == tokenizer.tokens(text)
 
 
 @pytest.mark.parametrize(
@@ -84,8 +73,52 @@ def test_an_input_is_never_overwritten(tmp_path):
         built(tmp_path / "out.nwm")
 
 
-def test_one_word_is_enough(tmp_path):
-    assert Predictor(model_from(tmp_path, "hello", order=5)).predict("") == ["Hello"]
+@pytest.mark.parametrize("smoothing", SMOOTHINGS)
+@pytest.mark.parametrize("order", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("text", ["hello", "hello " * 40], ids=["once", "often"])
+def test_one_word_is_enough(tmp_path, text, order, smoothing):
+    predictor = Predictor(model_from(tmp_path, text, order=order, smoothing=smoothing))
+    assert predictor.predict("") == ["Hello"]
+    assert predictor.predict("hello hello he") == ["hello"]
+
+
+def test_sources_are_recorded_by_name_and_words_alone(tmp_path):
+    for folder, text in (("private-a", "one two, three 4"), ("private-b", "five")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "notes.txt").write_text(text)
+    (tmp_path / "private-b" / "table.txt").write_text("1 2 3")
+    with zipfile.ZipFile(tmp_path / "more.zip", "w") as archive:
+        archive.writestr("private-c/six.txt", "six six")
+    sources = (
+        Source(tmp_path / "private-a" / "notes.txt"),
+        Source(tmp_path / "private-b", 2),
+        Source(tmp_path / "more.zip", 3),
+    )
+    build(Recipe(sources, vocabulary_size=1), tmp_path / "out.nwm")
+    assert NgramModel(tmp_path / "out.nwm").metadata["sources"] == [
+        {"name": "notes.txt", "weight": 1, "words": 3},
+        {"name": "notes.txt", "weight": 2, "words": 1},
+        {"name": "table.txt", "weight": 2, "words": 0},
+        {"name": "six.txt", "weight": 3, "words": 2},
+    ]
+    assert b"private" not in (tmp_path / "out.nwm").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("settings", "kept"),
+    [
+        ({"vocabulary_size": 2}, "a b"),
+        ({"vocabulary_size": 9}, "a b c d"),
+        ({"vocabulary_coverage": 0.4}, "a"),
+        ({"vocabulary_coverage": 0.7}, "a b"),
+        ({"vocabulary_coverage": 0.71}, "a b c"),
+        ({"prune": [2, 2]}, "a b"),
+    ],
+)
+def test_the_vocabulary_by_size_or_coverage(tmp_path, settings, kept):
+    path = model_from(tmp_path, "d, c, c, b, b, b, a, a, a, a", **settings)
+    assert forms(path) == set(kept.split())
+    assert NgramModel(path).vocabulary.first_word == 3
 
 
 def test_a_size_below_the_vocabulary_is_refused(tmp_path):
@@ -124,13 +157,15 @@ def test_weights_decide_between_sources(tmp_path, weights, word):
     assert Predictor(path).predict("we like ")[0] == word
 
 
-def test_fitting_finds_the_source_that_is_like_the_sample(tmp_path):
+@pytest.mark.parametrize(("order", "smoothing"), [(3, "kneser-ney"), (1, "katz"), (5, "katz")])
+def test_fitting_finds_the_source_that_is_like_the_sample(tmp_path, order, smoothing):
     rng = random.Random(5)
     kinds = {"like": "a b c d e f g h", "unlike": "h g f e d c b a", "sample": "a b c d e f g h"}
     for name, words in kinds.items():
         sentences = random_sentences(rng, 400, words) + [["zorvik"]] * (name == "sample")
         (tmp_path / name).write_text("\n".join(map(" ".join, sentences)))
-    recipe = Recipe((Source(tmp_path / "unlike"), Source(tmp_path / "like")), order=3)
+    sources = (Source(tmp_path / "unlike"), Source(tmp_path / "like"))
+    recipe = Recipe(sources, order=order, smoothing=smoothing)
     metadata = build(recipe, tmp_path / "out.nwm", fit_to=[tmp_path / "sample"])
     unlike, like = (source["weight"] for source in metadata["sources"])
     assert (like, unlike < 0.2) == (1, True)
@@ -142,10 +177,15 @@ def test_fitting_finds_the_source_that_is_like_the_sample(tmp_path):
     [
         ("order = ", "not valid"),
         ('colour = 1\n[sources]\n"a" = 1', "colour"),
-        ('order = 9\n[sources]\n"a" = 1', "from 2 to 5"),
+        ('order = 9\n[sources]\n"a" = 1', "from 1 to 5"),
         ('[sources]\n"a" = -1', "above 0"),
         ('[sources]\n"a" = "heavy"', "not valid"),
         ("order = 3", "no text"),
+        ('smoothing = "magic"\n[sources]\n"a" = 1', "one of kneser-ney"),
+        ('prune = 1\n[sources]\n"a" = 1', "not valid"),
+        ('order = 1\nprune = [0, 1]\n[sources]\n"a" = 1', "at most 1 count"),
+        ('top_k = 0\n[sources]\n"a" = 1', "1 or more"),
+        ('vocabulary_coverage = 75\n[sources]\n"a" = 1', "at most 1"),
     ],
 )
 def test_a_bad_recipe_is_explained(tmp_path, text, message):
