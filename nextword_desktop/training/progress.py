@@ -35,21 +35,24 @@ class Progress:
             self.update(task, done / max(total, done))
 
     def update(self, task: str, part: float) -> None:
-        """`part` of `task` is done. A task that was not planned counts as the whole job."""
+        """`part` of `task` is done. A task that was not planned is a whole job by itself."""
         start, span = self._spans.get(task, (0.0, 1.0))
         last_task, last_done = self._last
-        done = max(last_done, round(start + span * part, 4))
-        if task == last_task and done < min(last_done + _LEAST_STEP, 1):
+        done = round(start + span * part, 4)
+        if task == last_task and (done <= last_done or done < min(last_done + _LEAST_STEP, 1)):
             return
         self._last = task, done
         if self._as_json:
             print(json.dumps({"task": task, "done": done}), flush=True)
         elif self._shown:
             if self._bar is None:
-                self._bar = tqdm(total=1, bar_format=_BAR)
+                self._bar = tqdm(desc=task, total=1, bar_format=_BAR)
             self._bar.n = done
             self._bar.set_description_str(task)
+            if done == 1:
+                self.close()
 
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
+            self._bar = None
