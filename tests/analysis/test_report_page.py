@@ -194,6 +194,14 @@ def test_a_model_is_described_without_its_text(folder):
     assert "shit" not in str(tables).lower()
 
 
+def test_a_kneser_ney_model_is_described_by_uses_and_not_by_contexts(folder):
+    rare = "".join(f"{word} cats\n" for word in ["big", "old", "red", "wet", "shy"])
+    page, tables = report(model_from(folder, "san francisco\n" * 45 + rare, order=2))
+    shares = {row["word"]: row["probability"] for row in tables["likeliest_words"]}
+    assert (shares["francisco"], shares["cats"]) == pytest.approx((0.45, 0.05), abs=0.04)
+    assert "estimated from a sample" in page.text
+
+
 def test_a_child_process_writes_only_its_output_and_in_our_folder(folder):
     elsewhere = folder / "elsewhere"
     elsewhere.mkdir()

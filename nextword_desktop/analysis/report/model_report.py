@@ -16,11 +16,14 @@ from nextword_desktop.analysis.report.coverage import Coverage, CoverageRow, Cur
 from nextword_desktop.analysis.report.page import Report
 from nextword_desktop.analysis.report.tables import Table
 from nextword_desktop.model import container
-from nextword_desktop.model.ngrams import NgramModel
+from nextword_desktop.model.ngrams import KNESER_NEY, NgramModel
 from nextword_desktop.model.vocabulary import START_ID
 from nextword_desktop.training.progress import Progress
 
 _ASKED_FOR_WHAT_FOLLOWS = 1000
+_WRITTEN_TOKENS = 8000
+_STRETCH = 512
+_LONGEST_CONTEXT = 20
 _OPENINGS = 6
 _LONGEST_OPENING = 2
 
@@ -72,7 +75,9 @@ TABLES = {
 class _Words:
     """A model's probabilities by spelling. Number 0 gathers all tokens that are no words."""
 
-    def __init__(self, model: NgramModel, language: str, wishes: Wishes) -> None:
+    def __init__(
+        self, model: NgramModel, language: str, wishes: Wishes, progress: Progress
+    ) -> None:
         self._model, vocabulary = model, model.vocabulary
         numbers: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
         self._numbers = np.zeros(len(vocabulary), np.intp)
@@ -80,7 +85,11 @@ class _Words:
         self._numbers[vocabulary.first_word :] = [numbers[form.lower()] for form in forms]
         self.spellings = list(numbers)
         self.kinds = words.kinds_of(self.spellings, language, show_profanity=wishes.show_profanity)
-        self.alone = self._by_spelling(model.unigram)
+        self.is_estimated = model.metadata["smoothing"] == KNESER_NEY and model.order > 1
+        self._frequencies = (
+            _own_text_frequencies(model, progress) if self.is_estimated else model.unigram
+        )
+        self.alone = self._by_spelling(self._frequencies)
         self.alone[0] = 0
         self.alone /= self.alone.sum() or 1
 
@@ -115,19 +124,46 @@ class _Words:
         """The file looks only forwards, so what comes before a word is found by Bayes' rule."""
         model, forms = self._model, {word: self._forms(word) for word in chosen}
         before = {word: np.zeros(len(self.spellings)) for word in chosen}
-        asked = words.highest(model.unigram, _ASKED_FOR_WHAT_FOLLOWS)
+        asked = words.highest(self._frequencies, _ASKED_FOR_WHAT_FOLLOWS)
         for token in progress(asked, "Finding neighbours"):
-            together = model.distribution([token]) * model.unigram[token]
+            together = model.distribution([token]) * self._frequencies[token]
             for word in chosen:
                 before[word][self._numbers[token]] += together[forms[word]].sum()
         for word in chosen:
             after = np.sum(
-                [model.distribution([form]) * model.unigram[form] for form in forms[word].tolist()],
+                [
+                    model.distribution([form]) * self._frequencies[form]
+                    for form in forms[word].tolist()
+                ],
                 axis=0,
             )
             sides = {"before": before[word] / before[word].sum(), "after": self._by_spelling(after)}
             for side, shares in sides.items():
                 yield from words.side_rows(self.spellings, self.kinds, word, side, shares)
+
+
+def _own_text_frequencies(model: NgramModel, progress: Progress) -> NDArray[Any]:
+    """The mean of the model's predictions along a seeded text that it writes itself.
+
+    Kneser-Ney's unigram counts a word's contexts and not its uses, and so rates "and" above "the".
+    """
+    random = np.random.default_rng(0)
+    total = np.zeros_like(model.unigram)
+    # First a stretch of ids is drawn and then one of them, which spares a running sum over all.
+    stretches = np.arange(0, len(total), _STRETCH)
+    context = [START_ID]
+
+    def draw(odds: NDArray[Any]) -> int:
+        sums = odds.cumsum(dtype=np.float64)
+        return int(sums.searchsorted(random.random() * sums[-1], side="right"))
+
+    for _ in progress(range(_WRITTEN_TOKENS), "Asking the model"):
+        odds = model.distribution(context)
+        total += odds
+        first = _STRETCH * draw(np.add.reduceat(odds, stretches))
+        token = first + draw(odds[first : first + _STRETCH])
+        context = [token] if token == START_ID else [*context[-_LONGEST_CONTEXT:], token]
+    return total / _WRITTEN_TOKENS
 
 
 def is_model(path: Path) -> bool:
@@ -155,7 +191,7 @@ def model_report(path: Path, wishes: Wishes, progress: Progress) -> Report:
         ]
     except (LookupError, TypeError, ValueError) as error:
         raise container.damaged(path, "its description cannot be read") from error
-    known = _Words(model, language, wishes)
+    known = _Words(model, language, wishes, progress)
     coverage = Coverage(known.alone)
     graphed = words.graphed_words(wishes.graphed_words, known.spellings, known.kinds, known.alone)
     size, distinct = path.stat().st_size, len(known.spellings) - 1
@@ -176,6 +212,8 @@ def model_report(path: Path, wishes: Wishes, progress: Progress) -> Report:
         "wishes": wishes,
         "about": about,
         "graphed": graphed,
+        "is_estimated": known.is_estimated,
+        "written_tokens": _WRITTEN_TOKENS,
         "asked": _ASKED_FOR_WHAT_FOLLOWS,
         "has_probabilities": model.has_perplexity,
     }

@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy as np
 from markupsafe import Markup
 
 from nextword_desktop.analysis.report.coverage import CurveRow
-from nextword_desktop.analysis.report.words import NEIGHBOURS, NeighbourRow
+from nextword_desktop.analysis.report.words import NeighbourRow
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.atomic import make_private_folder
 
@@ -35,6 +36,7 @@ COLOURS = ("#4c6ef5", "#12a594", "#e8890c", "#d6508f", "#8e6bd9", "#5b9e35")
 CLOUD_WIDTH, CLOUD_HEIGHT = 640, 400
 _GREY = "#8a93a6"
 _LONGEST_LABEL = 22
+_SMALL_TYPE = 19
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "nextword",
@@ -115,7 +117,7 @@ def coverage_curves(rows: Sequence[CurveRow], names: Mapping[int, str]) -> Marku
         return _svg(axes)
 
 
-def box_plots(groups: Mapping[str, Any], quantity: str) -> Markup:
+def box_plots(groups: Mapping[str, Any], quantity: str, *, signed: bool = False) -> Markup:
     """Whiskers reach from the 5th to the 95th percentile, and a dot marks the mean."""
     with _axes(0.9 + max(0.36 * len(groups), min(0.6 * len(groups), 2.2))) as axes:
         for place, values in enumerate(groups.values()):
@@ -138,6 +140,8 @@ def box_plots(groups: Mapping[str, Any], quantity: str) -> Markup:
             )
         axes.set_yticks(-np.arange(len(groups)), map(_label, groups))
         axes.set_xlabel(quantity)
+        reach = max(map(abs, axes.get_xlim()))
+        axes.set_xlim(-reach if signed else 0, reach)
         axes.locator_params(axis="x", nbins=6)
         axes.grid(axis="x")
         return _svg(axes)
@@ -145,15 +149,16 @@ def box_plots(groups: Mapping[str, Any], quantity: str) -> Markup:
 
 def neighbour_graph(word: str, rows: Sequence[NeighbourRow]) -> Markup:
     """The word in the middle, what comes before it on the left, and what follows on the right."""
-    with _axes(3.3) as axes:
-        axes.set(xlim=(-1, 1), ylim=(-NEIGHBOURS / 2, NEIGHBOURS / 2 + 0.7))
+    half = max(2, *Counter(row.side for row in rows).values()) / 2
+    with _axes(0.4 + 0.72 * half) as axes:
+        axes.set(xlim=(-1, 1), ylim=(-half, half + 0.7))
         axes.set_axis_off()
         along = np.linspace(0, 1, 24)
         eased = along**2 * (3 - 2 * along)
         greatest = max(row.share for row in rows)
         for side, sign, colour in (("before", -1, COLOURS[1]), ("after", 1, COLOURS[2])):
             text: dict[str, Any] = {"ha": "right" if sign < 0 else "left", "va": "center"}
-            axes.text(sign * 0.49, NEIGHBOURS / 2 + 0.4, side.upper(), size=8, **text)
+            axes.text(sign * 0.49, half + 0.4, side.upper(), size=8, **text)
             own = [row for row in rows if row.side == side]
             for place, row in enumerate(own):
                 height = (len(own) - 1) / 2 - place
@@ -170,30 +175,39 @@ def neighbour_graph(word: str, rows: Sequence[NeighbourRow]) -> Markup:
 
 def cloud(rows: Sequence[Any], label: str, weight: str) -> list[CloudWord]:
     """Where each word goes. The page stretches it to its width, so that any font fits."""
-    weights = {getattr(row, label): getattr(row, weight) for row in rows}
-    if not weights:
+    if not rows:
         return []
+    # The thin spaces keep neighbours from reading as one word.
+    texts = [f"\u2009{getattr(row, label)}\u2009" for row in rows]
+    roots = np.sqrt([getattr(row, weight) for row in rows])
+    largest = min(68, 900 // max(map(len, texts[:3])))
+    if roots[0] > roots[-1]:
+        sizes = np.interp(roots, (roots[-1], roots[0]), (min(_SMALL_TYPE, largest), largest))
+    else:
+        sizes = np.full(len(rows), min(largest, 1.5 * _SMALL_TYPE))
     font = str(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
     down, across = np.ogrid[-1 : 1 : CLOUD_HEIGHT * 1j, -1 : 1 : CLOUD_WIDTH * 1j]
     # A few words would be lost in the whole oval.
-    reach = min(1, 0.3 + len(weights) / 50)
-    outside = abs(down / reach) ** 2.6 + abs(across / max(reach, 0.7)) ** 2.6 > 1
+    reach = min(1, 0.4 + len(rows) / 45)
+    outside = abs(down / reach) ** 2.6 + abs(across / max(reach, 0.8)) ** 2.6 > 1
     maker = WordCloud(
         font_path=font,
         mask=outside.astype(np.uint8) * 255,
-        margin=8,
+        margin=7,
         prefer_horizontal=1,
-        relative_scaling=0.6,
-        min_font_size=13,
-        max_font_size=min(76, 900 // max(map(len, list(weights)[:3]))),
-        font_step=2,
+        relative_scaling=1,
+        min_font_size=12,
+        max_font_size=int(sizes[0]),
         random_state=1,
         color_func=lambda *_, **__: "",
     )
+    # Whole sizes, since it rounds each from the one before, and small steps would get lost.
+    maker.generate_from_frequencies(dict(zip(texts, sizes.round().tolist(), strict=True)))
     words = []
-    for rank, placed in enumerate(maker.generate_from_frequencies(weights).layout_):
-        (text, _), size, (top, left), _, _ = placed
-        _, ascent, width, _ = ImageFont.truetype(font, size).getbbox(text, anchor="ls")
+    for rank, ((text, _), size, (top, left), _, _) in enumerate(maker.layout_):
+        face = ImageFont.truetype(font, size)
+        _, ascent, width, _ = face.getbbox(text.strip(), anchor="ls")
+        x, baseline = int(left + face.getlength(text[0])), int(top - ascent)
         colour = COLOURS[(0, 1, 4, 0, 2)[rank % 5]]
-        words.append(CloudWord(text, int(left), int(top - ascent), int(width), size, colour))
+        words.append(CloudWord(text.strip(), x, baseline, int(width), size, colour))
     return words
