@@ -195,8 +195,8 @@ def test_a_model_is_described_without_its_text(folder):
 
 
 def test_a_kneser_ney_model_is_described_by_uses_and_not_by_contexts(folder):
-    rare = "".join(f"{word} cats\n" for word in ["big", "old", "red", "wet", "shy"])
-    page, tables = report(model_from(folder, "san francisco\n" * 45 + rare, order=2))
+    rare = "".join(f"{word} cats.\n" for word in ["big", "old", "red", "wet", "shy"])
+    page, tables = report(model_from(folder, "san francisco.\n" * 45 + rare, order=2))
     shares = {row["word"]: row["probability"] for row in tables["likeliest_words"]}
     assert (shares["francisco"], shares["cats"]) == pytest.approx((0.45, 0.05), abs=0.04)
     assert "estimated from a sample" in page.text

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword_desktop.analysis.babble import LONGEST_SENTENCE
 from nextword_desktop.analysis.report import words
 from nextword_desktop.analysis.report.corpus_report import Wishes
 from nextword_desktop.analysis.report.coverage import Coverage, CoverageRow, CurveRow
@@ -23,7 +24,6 @@ from nextword_desktop.training.progress import Progress
 _ASKED_FOR_WHAT_FOLLOWS = 1000
 _WRITTEN_TOKENS = 8000
 _STRETCH = 512
-_LONGEST_CONTEXT = 20
 _OPENINGS = 6
 _LONGEST_OPENING = 2
 
@@ -162,7 +162,9 @@ def _own_text_frequencies(model: NgramModel, progress: Progress) -> NDArray[Any]
         total += odds
         first = _STRETCH * draw(np.add.reduceat(odds, stretches))
         token = first + draw(odds[first : first + _STRETCH])
-        context = [token] if token == START_ID else [*context[-_LONGEST_CONTEXT:], token]
+        # A model never predicts the start of a sentence.
+        ended = model.vocabulary.form(token) in (".", "!", "?") or len(context) > LONGEST_SENTENCE
+        context = [START_ID] if ended else [*context, token]
     return total / _WRITTEN_TOKENS
 
 
