@@ -1,11 +1,17 @@
 """nextword-cli report: one HTML page about some text, or about a model."""
 
 import argparse
+import signal
 import sys
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nextword_desktop.cli.input_options import add_input_options, selection_from
 from nextword_desktop.errors import NextwordError
+
+if TYPE_CHECKING:
+    from nextword_desktop.training.progress import Progress
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -33,17 +39,27 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         "--progress",
         action=argparse.BooleanOptionalAction,
         default=True,
-        help="draw progress on stderr",
+        help="draw a progress bar on stderr",
     )
+    add("--progress-json", action="store_true", help="print progress as JSON lines on stdout")
     add_input_options(parser, "all")
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
     # Imported here, so that `predict` does not pay for them.
-    from nextword_desktop.analysis.report import corpus_report, model_report
-    from nextword_desktop.analysis.report.page import Outputs
     from nextword_desktop.training.progress import Progress
+
+    # Unwinding stops the workers and removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with closing(Progress(options.progress, as_json=options.progress_json)) as progress:
+        _write(options, progress)
+    print(f"Wrote {options.output}.", file=sys.stderr)
+
+
+def _write(options: argparse.Namespace, progress: "Progress") -> None:
+    from nextword_desktop.analysis.report import corpus_report, model_report
+    from nextword_desktop.analysis.report.page import DRAWING, Outputs
     from nextword_desktop.training.sources import find_sources
 
     selection = selection_from(options)
@@ -51,7 +67,6 @@ def run(options: argparse.Namespace) -> None:
         list(map(_one_word, options.word)), options.no_filter, options.sentiment
     )
     outputs = Outputs(options.output, options.json, options.csv)
-    progress = Progress(options.progress)
     if not any(map(model_report.is_model, options.inputs)):
         sources = find_sources(options.inputs, options.language)
         inputs = [*(source.path for source in sources), *filter(None, [options.sentiment])]
@@ -65,7 +80,7 @@ def run(options: argparse.Namespace) -> None:
         outputs.check(options.inputs, model_report.TABLES)
         report = model_report.model_report(options.inputs[0], wishes, progress)
     outputs.write(report)
-    print(f"Wrote {options.output}.", file=sys.stderr)
+    progress.update(DRAWING, 1)
 
 
 def _one_word(text: str) -> str:

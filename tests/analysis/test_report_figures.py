@@ -20,11 +20,12 @@ from nextword_desktop.text.tokenizer import Tokenizer
 from tests.support import random_sentences
 
 
-def corpus_of(*texts, language="en", sampled=100, seed=0):
-    reader = reading.CorpusReader(Tokenizer(), sampled, seed)
-    for number, text in enumerate(texts):
-        reader.read(f"source{number}", 0, [text] if isinstance(text, str) else text)
-    corpus = reader.finish()
+def corpus_of(*texts, language="en", sampled=100, seed=0, parallel=False):
+    inputs = [
+        reading.Input(f"source{number}", 0, [text] if isinstance(text, str) else text)
+        for number, text in enumerate(texts)
+    ]
+    corpus = reading.read(inputs, Tokenizer(), sampled, seed, parallel=parallel)
     return corpus, words.kinds_of(corpus.spellings, language, show_profanity=False)
 
 
@@ -48,6 +49,18 @@ def test_lines_characters_and_words():
     assert sorted(text.counts) == [1, 2, 2]
 
 
+def test_split_accents_and_trailing_spaces_are_no_characters():
+    assert corpus_of("cafe\u0301  \n")[0].texts[0].characters == 4
+
+
+def test_several_processes_read_as_one_does():
+    blocks = [" ".join(line) + ". Yes\u2028no\n" for line in random_sentences(random.Random(1), 40)]
+    one, several = (corpus_of(blocks, [], blocks[:5], parallel=each)[0] for each in (False, True))
+    assert (one.spellings, one.ids.tolist()) == (several.spellings, several.ids.tolist())
+    assert [len(text.words_per_line) for text in several.texts] == [40, 0, 5]
+    assert all(text.total == text.words_per_line.sum() for text in several.texts)
+
+
 def test_no_phrase_crosses_punctuation_a_number_a_line_or_a_source():
     counter = counted("red fox, blue fox. Red fox 3 hens\nold hens\n", "young hens\n")
     assert uses(counter, 2) == {"red fox": 2, "blue fox": 1, "old hens": 1, "young hens": 1}
@@ -67,7 +80,6 @@ def test_swearing_is_counted_but_not_shown():
 @pytest.mark.parametrize("seed", range(5))
 def test_counting_in_parts_agrees_with_a_plain_count(seed, monkeypatch):
     monkeypatch.setattr(phrases, "_SMALLEST_PART", 7**seed)
-    monkeypatch.setattr(reading, "_MOST_CACHED_CHUNKS", 5**seed)
     lines = random_sentences(random.Random(seed), 300)
     counter = counted("".join(" ".join(line) + "\n" for line in lines))
     stop_words = set(paths.word_list("en", "stop-words"))
@@ -167,6 +179,8 @@ def test_listed_scores_take_the_longest_phrase_and_no_classes(tmp_path):
         b"sch\xc3\xb6n\t2.5\nnicht gut\t-2\n",
         "Meine Liste\r\n\r\nWort;Wert\r\nschön;2,5\r\n;\r\nnicht gut;-2\r\n".encode("utf-16"),
         'word,score,note\n"schön","2,5",\nnicht gut, −2,mine'.encode("utf-8-sig"),
+        "score,word\n2.5E+00,schön\n-2.0E+00,nicht gut\n".encode(),
+        ",word,score\n0,schön,2.5\n1,nicht gut,-2\n".encode(),
         "schön 2,5\nnicht gut   -2\n".encode(),
         "schön, +2.5\nnicht gut, -2\n".encode(),
     ],
@@ -178,7 +192,11 @@ def test_scores_as_people_save_them(tmp_path, data):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("good,3\n\nbad,very\n", "Line 3 of"), ("good\nbad\n", "no line with"), ("a,nan", "no line")],
+    [
+        ("good,3\n\nbad,very\n", "Line 3 of"),
+        ("good\nbad\n", "no line with"),
+        ("word,score\na,nan\nb,1", "Line 2 of"),
+    ],
 )
 def test_bad_scores_are_named(tmp_path, text, message):
     (tmp_path / "scores.csv").write_text(text)

@@ -194,6 +194,18 @@ def test_a_model_is_described_without_its_text(folder):
     assert "shit" not in str(tables).lower()
 
 
+@pytest.mark.parametrize(
+    ("smoothing", "order"), [("katz", 2), ("stupid-backoff", 5), ("add-one", 3), ("kneser-ney", 1)]
+)
+def test_every_method_has_a_page(folder, smoothing, order):
+    page, tables = report(
+        model_from(folder, "Tea and tea or tea.\n", smoothing=smoothing, order=order)
+    )
+    assert tables["likeliest_words"][0]["word"] == "tea"
+    assert len(tables["ngrams"]) == order
+    assert ("gives scores, not probabilities" in page.text) == (smoothing == "stupid-backoff")
+
+
 def test_a_kneser_ney_model_is_described_by_uses_and_not_by_contexts(folder):
     rare = "".join(f"{word} cats.\n" for word in ["big", "old", "red", "wet", "shy"])
     page, tables = report(model_from(folder, "san francisco.\n" * 45 + rare, order=2))
@@ -210,6 +222,10 @@ def test_a_child_process_writes_only_its_output_and_in_our_folder(folder):
     environment = os.environ | dict.fromkeys(places, str(elsewhere))
     environment["PYTHONPATH"] = str(Path(__file__).parents[2])
     command = [sys.executable, "-m", "nextword_desktop.cli", "report", "sad.txt", "-o", "a.html"]
-    subprocess.run(command, env=environment, check=True, capture_output=True)
+    child = subprocess.run(
+        [*command, "--progress-json"], env=environment, check=True, capture_output=True
+    )
+    done = [json.loads(line)["done"] for line in child.stdout.splitlines()]
+    assert (done[0], done[-1], done) == (0, 1, sorted(done))
     assert not list(elsewhere.iterdir())
     assert Page(Path("a.html")).html == report("sad.txt")[0].html

@@ -1,8 +1,9 @@
 """The report on a corpus."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,18 +13,22 @@ from numpy.typing import NDArray
 from nextword_desktop.analysis.report import sentiment, words
 from nextword_desktop.analysis.report.coverage import Coverage, CoverageRow, CurveRow
 from nextword_desktop.analysis.report.examples import ExampleRow, examples
-from nextword_desktop.analysis.report.page import Report
+from nextword_desktop.analysis.report.page import DRAWING, Report
 from nextword_desktop.analysis.report.phrases import PhraseRow, Phrases, parts
-from nextword_desktop.analysis.report.reading import Corpus, CorpusReader, Text
+from nextword_desktop.analysis.report.reading import Corpus, Input, Text, read
 from nextword_desktop.analysis.report.tables import Table
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 from nextword_desktop.text.tokenizer import Tokenizer
 from nextword_desktop.training.cleaning import is_foreign
+from nextword_desktop.training.corpus import READING, likely_characters
 from nextword_desktop.training.progress import Progress
 from nextword_desktop.training.selection import Selection
 from nextword_desktop.training.sources import TextSource
 
+_JUDGING, _COUNTING, _SCORING = "Sorting words", "Counting phrases", "Scoring sentences"
+# Less text is read sooner than processes start.
+_PARALLEL_CHARACTERS = 20_000_000
 _CHARTED_SOURCES = 12
 _QUOTED_SOURCES = 6
 _SCORED_SENTENCES = 18_000
@@ -79,25 +84,25 @@ def corpus_report(
     tokenizer = Tokenizer(paths.word_list(language, "abbreviations"))
     scorer = sentiment.scorer_for(language, wishes.scores_file, tokenizer)
     most_scored = max(_SCORED_SENTENCES // len(sources), _LEAST_SCORED_SENTENCES)
-    reader = CorpusReader(tokenizer, most_scored if scorer else 0, selection.seed)
     named = dict(zip(_short_names(sources), sources, strict=True))
-    for name, source in progress(named.items(), "Reading"):
-        reader.read(name, source.size, selection.blocks(source))
-    corpus = reader.finish()
+    corpus = _read(named, selection, tokenizer, most_scored if scorer else 0, progress)
     _check_for_words(corpus, sources, selection)
     texts = [text for text in corpus.texts if text.total]
 
     kinds = words.kinds_of(corpus.spellings, language, show_profanity=wishes.show_profanity)
-    foreign = np.array([is_foreign(word, language) for word in corpus.spellings])
+    foreign = np.array(
+        [is_foreign(word, language) for word in progress(corpus.spellings, _JUDGING)]
+    )
     phrases = Phrases(corpus, kinds)
-    for part in progress(parts(corpus), "Counting phrases"):
+    for part in progress(parts(corpus), _COUNTING):
         phrases.count(part)
     scores = {
         text.name: sentiment.sentence_scores(text.sample, tokenizer, scorer, most_scored)
-        for text in progress(texts, "Scoring sentences")
+        for text in progress(texts, _SCORING)
         if scorer
     }
 
+    progress.update(DRAWING, 0)
     charted, quoted = _largest(texts, _CHARTED_SOURCES), _largest(texts, _QUOTED_SOURCES)
     graphed = words.graphed_words(wishes.graphed_words, corpus.spellings, kinds, corpus.counts)
     rows = {
@@ -146,6 +151,41 @@ def corpus_report(
         "used_once": int(np.count_nonzero(corpus.counts == 1)),
     }
     return Report("corpus.html", {name: Table(TABLES[name], rows[name]) for name in TABLES}, facts)
+
+
+def _read(
+    named: Mapping[str, TextSource],
+    selection: Selection,
+    tokenizer: Tokenizer,
+    sample_size: int,
+    progress: Progress,
+) -> Corpus:
+    total = sum(map(likely_characters, named.values()))
+    size = total / 14e6
+    # In rough seconds.
+    progress.plan(
+        {
+            READING: size**0.8,
+            _JUDGING: size**0.5,
+            _COUNTING: size / 2,
+            _SCORING: min(size, 1),
+            DRAWING: 3,
+        }
+    )
+    progress.update(READING, 0)
+
+    def blocks(source: TextSource, before: int) -> Iterator[str]:
+        seen = 0
+        for block in selection.blocks(source):
+            yield block
+            seen = min(seen + len(block), likely_characters(source))
+            progress.update(READING, (before + seen) / total)
+
+    starts = accumulate(map(likely_characters, named.values()), initial=0)
+    inputs = [Input(name, each.size, blocks(each, next(starts))) for name, each in named.items()]
+    return read(
+        inputs, tokenizer, sample_size, selection.seed, parallel=total > _PARALLEL_CHARACTERS
+    )
 
 
 def _short_names(sources: Sequence[TextSource]) -> list[str]:

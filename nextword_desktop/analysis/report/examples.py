@@ -1,5 +1,6 @@
 """A few lines of a source as they were written, as they were cleaned, and as they were counted."""
 
+import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -31,12 +32,14 @@ def examples(
     shown: Callable[[str], str] = str if show_profanity else _masked
 
     def awkwardness(pair: tuple[str, str]) -> tuple[bool, ...]:
-        start = pair[0][: 2 * _LONGEST]
+        start = pair[0].strip()[: 2 * _LONGEST]
         return pair[0] == pair[1], shown(start) != start, not 40 <= len(start) <= _LONGEST
 
     rows = []
     for pair in sorted(selection.examples(source, _CANDIDATES), key=awkwardness)[:_SHOWN]:
-        written, cleaned = (line[: 2 * _LONGEST].strip() for line in pair)
+        written, cleaned = (
+            unicodedata.normalize("NFC", line.strip()[: 2 * _LONGEST]) for line in pair
+        )
         lines = (written, cleaned, _as_counted(cleaned, tokenizer))
         rows.append(ExampleRow(source.name, *(_shortened(shown(line)) for line in lines)))
     return rows

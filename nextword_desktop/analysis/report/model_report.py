@@ -14,13 +14,14 @@ from nextword_desktop.analysis.babble import LONGEST_SENTENCE
 from nextword_desktop.analysis.report import words
 from nextword_desktop.analysis.report.corpus_report import Wishes
 from nextword_desktop.analysis.report.coverage import Coverage, CoverageRow, CurveRow
-from nextword_desktop.analysis.report.page import Report
+from nextword_desktop.analysis.report.page import DRAWING, Report
 from nextword_desktop.analysis.report.tables import Table
 from nextword_desktop.model import container
 from nextword_desktop.model.ngrams import KNESER_NEY, NgramModel
 from nextword_desktop.model.vocabulary import START_ID
 from nextword_desktop.training.progress import Progress
 
+_ASKING, _SEEKING = "Asking the model", "Finding neighbours"
 _ASKED_FOR_WHAT_FOLLOWS = 1000
 _WRITTEN_TOKENS = 8000
 _STRETCH = 512
@@ -85,7 +86,7 @@ class _Words:
         self._numbers[vocabulary.first_word :] = [numbers[form.lower()] for form in forms]
         self.spellings = list(numbers)
         self.kinds = words.kinds_of(self.spellings, language, show_profanity=wishes.show_profanity)
-        self.is_estimated = model.metadata["smoothing"] == KNESER_NEY and model.order > 1
+        self.is_estimated = model.smoothing == KNESER_NEY and model.order > 1
         self._frequencies = (
             _own_text_frequencies(model, progress) if self.is_estimated else model.unigram
         )
@@ -125,7 +126,7 @@ class _Words:
         model, forms = self._model, {word: self._forms(word) for word in chosen}
         before = {word: np.zeros(len(self.spellings)) for word in chosen}
         asked = words.highest(self._frequencies, _ASKED_FOR_WHAT_FOLLOWS)
-        for token in progress(asked, "Finding neighbours"):
+        for token in progress(asked, _SEEKING):
             together = model.distribution([token]) * self._frequencies[token]
             for word in chosen:
                 before[word][self._numbers[token]] += together[forms[word]].sum()
@@ -157,7 +158,7 @@ def _own_text_frequencies(model: NgramModel, progress: Progress) -> NDArray[Any]
         sums = odds.cumsum(dtype=np.float64)
         return int(sums.searchsorted(random.random() * sums[-1], side="right"))
 
-    for _ in progress(range(_WRITTEN_TOKENS), "Asking the model"):
+    for _ in progress(range(_WRITTEN_TOKENS), _ASKING):
         odds = model.distribution(context)
         total += odds
         first = _STRETCH * draw(np.add.reduceat(odds, stretches))
@@ -180,6 +181,7 @@ def is_model(path: Path) -> bool:
 
 def model_report(path: Path, wishes: Wishes, progress: Progress) -> Report:
     model = NgramModel(path)
+    progress.plan({_ASKING: 6, _SEEKING: 1, DRAWING: 1})
     metadata = model.metadata
     language = str(metadata.get("language", ""))
     try:
@@ -198,9 +200,7 @@ def model_report(path: Path, wishes: Wishes, progress: Progress) -> Report:
     graphed = words.graphed_words(wishes.graphed_words, known.spellings, known.kinds, known.alone)
     size, distinct = path.stat().st_size, len(known.spellings) - 1
     rows: dict[str, Iterable[Any]] = {
-        "model": [
-            ModelRow(path.name, size, language, metadata["smoothing"], model.order, distinct)
-        ],
+        "model": [ModelRow(path.name, size, language, model.smoothing, model.order, distinct)],
         "sources": sources,
         "ngrams": ngrams,
         "likeliest_words": known.likeliest(),
@@ -219,4 +219,6 @@ def model_report(path: Path, wishes: Wishes, progress: Progress) -> Report:
         "asked": _ASKED_FOR_WHAT_FOLLOWS,
         "has_probabilities": model.has_perplexity,
     }
-    return Report("model.html", {name: Table(TABLES[name], rows[name]) for name in TABLES}, facts)
+    tables = {name: Table(TABLES[name], rows[name]) for name in TABLES}
+    progress.update(DRAWING, 0)
+    return Report("model.html", tables, facts)

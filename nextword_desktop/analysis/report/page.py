@@ -1,6 +1,7 @@
 """Filling in the templates, and writing the page and its tables."""
 
 import base64
+import os
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from nextword_desktop.analysis.report.words import LANGUAGE_NAMES
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.atomic import replacing
+
+DRAWING = "Drawing the page"
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,8 @@ class Outputs:
             for path in files:
                 if path.is_dir():
                     raise NextwordError(f"Cannot write {path}: it is a folder.")
+                if path.parent.exists() and not os.access(path.parent, os.W_OK):
+                    raise NextwordError(f"Cannot write {path}: its folder is read-only.")
                 if path.exists() and _identity(path) in taken:
                     raise NextwordError(
                         f"{path} is one of the inputs. Write the report somewhere else."

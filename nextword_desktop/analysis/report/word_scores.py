@@ -9,7 +9,8 @@ from nextword_desktop.training.sources import find_sources
 
 _MOST_CHARACTERS = 50_000_000
 _SEPARATORS = "\t;|,"
-_NUMBER = re.compile(r"[-+]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d)?|0?\d\.\d+e-\d+", re.I)
+_NUMBER = re.compile(r"[-+]?(?:\d{1,9}(?:\.\d*)?|\.\d+)(?:e\+?0*\d|e-\d+)?", re.I)
+_HEADINGS = frozenset({"word", "term", "score", "value", "wort", "sana", "слово"})
 
 
 def read_word_scores(path: Path) -> dict[str, float]:
@@ -21,15 +22,18 @@ def read_word_scores(path: Path) -> dict[str, float]:
     }
     # Whichever separator makes sense of the most lines. With a tie, a comma is a decimal comma.
     readings = (
-        {number: _entry(line, separator) for number, line in lines.items()}
+        {number: _cells(line, separator) for number, line in lines.items()}
         for separator in f"{_SEPARATORS[:-1]} ,"
     )
-    entries = max(readings, key=lambda reading: sum(map(bool, reading.values())))
+    rows = max(readings, key=lambda reading: sum(map(bool, map(_entry, reading.values()))))
     scores: dict[str, float] = {}
-    for number, entry in entries.items():
-        if entry:
+    under_headings = False
+    for number, cells in rows.items():
+        if entry := _entry(cells):
             scores[entry[0]] = entry[1]
-        elif scores:
+        elif not scores and len(cells) > 1 and _HEADINGS.intersection(map(str.lower, cells)):
+            under_headings = True
+        elif scores or under_headings:
             raise NextwordError(
                 f"Line {number} of {path} is not a word and a score: “{lines[number][:60]}”."
             )
@@ -50,13 +54,23 @@ def _text(path: Path) -> str:
     return text
 
 
-def _entry(line: str, separator: str) -> tuple[str, float] | None:
+def _cells(line: str, separator: str) -> list[str]:
     if separator == " ":
         cells = line.rsplit(maxsplit=1)
         # "good, 3" is left to the comma.
-        cells = [] if cells[0].endswith(",") else cells
-    else:
-        cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-    word, score, *_ = [*filter(None, map(str.strip, cells)), "", ""]
-    score = score.replace("−", "-").replace("–", "-")
-    return (word, float(score.replace(",", "."))) if _NUMBER.fullmatch(score) else None
+        return [] if cells[0].endswith(",") else cells
+    cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+    return list(filter(None, map(str.strip, cells)))
+
+
+def _entry(cells: list[str]) -> tuple[str, float] | None:
+    """The first cell that is no number, and the number after it, or else the one before it."""
+    numbers = list(map(_number, cells))
+    word = numbers.index(None) if None in numbers else 0
+    beside = numbers[word + 1 : word + 2] or numbers[word - 1 : word]
+    return (cells[word], beside[0]) if beside and beside[0] is not None else None
+
+
+def _number(cell: str) -> float | None:
+    cell = cell.replace("−", "-").replace("–", "-").replace(",", ".")
+    return float(cell) if _NUMBER.fullmatch(cell) else None
