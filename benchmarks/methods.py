@@ -1,0 +1,73 @@
+"""The four methods and the neural model on one split of a corpus: the tables in docs/workshop.md.
+
+It runs `nextword-cli build` and `evaluate` as a user would.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+_CLI = [sys.executable, "-m", "nextword_desktop.cli"]
+_SPLIT = ["--split", "0.8", "--seed", "1"]
+_METHODS = {
+    "Kneser-Ney": "kneser-ney",
+    "Katz": "katz",
+    "Stupid Backoff": "stupid-backoff",
+    "Add-one": "add-one",
+}
+_COURSE_LINES = ["--max-lines", "30000"]
+_COURSE_MODEL = ["--smoothing", "stupid-backoff", "--order", "5", "--vocabulary-coverage", "0.75"]
+
+
+def methods(sample: Path) -> None:
+    print("| | Top-1 | Top-3 | Savings | Perplexity | Unknown | p50, ms | p99, ms | MB |")
+    print("| ---" + " | --:" * 8 + " |")
+    words = ["--max-words", "5000"]
+    with tempfile.TemporaryDirectory() as folder:
+        for name, smoothing in _METHODS.items():
+            model = Path(folder, f"{smoothing}.nwm")
+            _build(sample, model, "--smoothing", smoothing)
+            _print_row(name, sample, model, *words)
+        model = Path(folder, "course.nwm")
+        _build(sample, model, *_COURSE_LINES, *_COURSE_MODEL)
+        _print_row("The course's recipe", sample, model, *_COURSE_LINES, "--max-words", "20000")
+        model = Path(folder, "kneser-ney.nwm")
+        _print_row("Kneser-Ney and the neural model", sample, model, *words, "--neural")
+
+
+def _build(sample: Path, model: Path, *options: str) -> None:
+    command = [*_CLI, "build", str(sample), "-o", str(model), "--no-progress", *_SPLIT, *options]
+    subprocess.run(command, check=True)
+
+
+def _print_row(name: str, sample: Path, model: Path, *options: str) -> None:
+    # One process, so that the latencies are those of a typist who has the machine alone.
+    command = [*_CLI, "evaluate", str(sample), "--model", str(model), "--json", "--jobs", "1"]
+    done = subprocess.run([*command, *_SPLIT, *options], stdout=subprocess.PIPE, check=False)
+    if done.returncode:
+        print(f"| {name} | not measured: see the error above |", flush=True)
+        return
+    (result,) = json.loads(done.stdout)["models"]
+    mean = result["mean"]
+    cells = [
+        name,
+        *(
+            f"{mean[rate]:.1%} ± {100 * mean[rate + '_margin']:.1f}"
+            for rate in ("top1", "top3", "savings")
+        ),
+        f"{mean['perplexity']:,.0f}" if mean["perplexity"] else "",
+        f"{mean['unknown']:.1%}",
+        f"{mean['p50_ms']:.2f}",
+        f"{mean['p99_ms']:.2f}",
+        f"{result['bytes'] / 1e6:.1f}",
+    ]
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.methods", description=__doc__)
+    parser.add_argument("sample", type=Path, help="a folder or zip file of English text")
+    methods(parser.parse_args().sample)
