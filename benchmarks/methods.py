@@ -10,6 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from nextword_desktop.analysis.typist import targets
+from nextword_desktop.training.sources import find_sources
+
 _CLI = [sys.executable, "-m", "nextword_desktop.cli"]
 _SPLIT = ["--split", "0.8", "--seed", "1"]
 _METHODS = {
@@ -32,10 +35,23 @@ def methods(sample: Path) -> None:
             _build(sample, model, "--smoothing", smoothing)
             _print_row(name, sample, model, *words)
         model = Path(folder, "course.nwm")
-        _build(sample, model, *_COURSE_LINES, *_COURSE_MODEL)
-        _print_row("The course's recipe", sample, model, *_COURSE_LINES, "--max-words", "20000")
+        bare = _words_alone(sample, Path(folder, "bare"))
+        for name, text in (("The course's recipe", sample), ("… without punctuation", bare)):
+            _build(text, model, *_COURSE_LINES, *_COURSE_MODEL)
+            _print_row(name, text, model, *_COURSE_LINES, "--max-words", "20000")
         model = Path(folder, "kneser-ney.nwm")
         _print_row("Kneser-Ney and the neural model", sample, model, *words, "--neural")
+
+
+def _words_alone(sample: Path, folder: Path) -> Path:
+    """A copy in small letters and with nothing but words, as students usually prepare it."""
+    folder.mkdir()
+    for number, source in enumerate(find_sources([sample], "en")):
+        with (folder / f"{number}.txt").open("w", encoding="utf-8") as file:
+            for block in source.blocks():
+                for line in block.lower().split("\n"):
+                    print(*(line[start:end] for start, end in targets(line)), file=file)
+    return folder
 
 
 def _build(sample: Path, model: Path, *options: str) -> None:

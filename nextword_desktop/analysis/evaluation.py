@@ -1,13 +1,16 @@
 """Measuring models on test text, through the predictor that the window uses."""
 
 import multiprocessing
+import os
 import signal
+import threading
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from tqdm import tqdm
@@ -115,9 +118,7 @@ def _result(
             advance(words)
     rows = list(map(scores_of, (source.name for source in trial.sources), tallies))
     size = candidate.path.stat().st_size
-    return Result(
-        candidate.name, model.metadata["smoothing"], model.order, size, rows, mean_of(rows)
-    )
+    return Result(candidate.name, model.smoothing, model.order, size, rows, mean_of(rows))
 
 
 def _batches(trial: Trial) -> Iterator[tuple[int, list[str]]]:
@@ -139,6 +140,17 @@ def _type_batch(candidate: Candidate, lines: list[str], perplexity: bool) -> tup
     return sum(map(typist.type, lines)), typist.tally
 
 
+def _begin_worker() -> None:
+    """Ctrl-C is the parent's business, and a parent that is killed must leave no worker behind."""
+
+    def end_with(parent: BaseProcess) -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
+
+
 def _typed_batches(
     candidate: Candidate, trial: Trial, perplexity: bool, jobs: int
 ) -> Iterator[tuple[int, tuple[int, Tally]]]:
@@ -147,9 +159,7 @@ def _typed_batches(
         for number, lines in _batches(trial):
             yield number, _type_batch(candidate, lines, perplexity)
         return
-    pool = ProcessPoolExecutor(
-        jobs, multiprocessing.get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    )
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin_worker)
     waiting: deque[tuple[int, Future[tuple[int, Tally]]]] = deque()
     try:
         for number, lines in _batches(trial):

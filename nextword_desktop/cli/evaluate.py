@@ -54,6 +54,7 @@ def run(options: argparse.Namespace) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imported here, so that `predict` does not pay for them.
     from nextword_desktop.analysis.evaluation import Candidate, Trial, evaluate
+    from nextword_desktop.training.resources import Resources
     from nextword_desktop.training.sources import find_sources
 
     for option, value in (("--max-words", options.max_words), ("--jobs", options.jobs)):
@@ -69,7 +70,7 @@ def run(options: argparse.Namespace) -> None:
     results = evaluate(
         [Candidate(*named) for named in named_models(options.model, options.language)],
         trial,
-        jobs=options.jobs or os.cpu_count() or 1,
+        jobs=options.jobs or Resources().workers,
         progress=sys.stderr.isatty() if options.progress is None else options.progress,
     )
     if options.json:

@@ -53,3 +53,11 @@ def test_a_model_without_full_stops_still_ends_its_sentences(tmp_path, babble):
 def test_a_model_of_nothing_but_swearing(tmp_path, capsys):
     assert main(["babble", "--model", str(model_from(tmp_path, "shit"))]) == 1
     assert "--no-filter" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("order", [1, 5])
+@pytest.mark.parametrize("smoothing", ["stupid-backoff", "katz", "add-one"])
+def test_every_method_can_babble(tmp_path, babble, smoothing, order):
+    model = model_from(tmp_path, "We like tea.\n" * 5, smoothing=smoothing, order=order)
+    words = re.findall(r"\w+", " ".join(babble("--model", model)).lower())
+    assert set(words) == {"we", "like", "tea"}

@@ -125,3 +125,9 @@ def test_models_side_by_side_as_json_and_as_a_table(tiny_model, file_of, capsys)
 def test_errors_name_their_cause(file_of, capsys, text, arguments, message):
     assert main(["evaluate", str(file_of(text)), *arguments.split()]) == 1
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("settings", [{"smoothing": "stupid-backoff"}, {"top_k": 2}])
+def test_scores_that_are_no_probabilities_have_no_perplexity(tmp_path, score, settings):
+    scores = score("one two", model_from(tmp_path, "one two three\n" * 9, **settings))
+    assert (scores.top1, scores.perplexity) == (1, None)
