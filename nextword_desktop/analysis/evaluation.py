@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from multiprocessing.process import BaseProcess
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 from tqdm import tqdm
@@ -140,15 +140,15 @@ def _type_batch(candidate: Candidate, lines: list[str], perplexity: bool) -> tup
     return sum(map(typist.type, lines)), typist.tally
 
 
-def _begin_worker() -> None:
-    """Ctrl-C is the parent's business, and a parent that is killed must leave no worker behind."""
+def _begin_worker(lifeline: Connection) -> None:
+    """A worker ends at once when the parent closes its end, be it by Ctrl-C or by being killed."""
 
-    def end_with(parent: BaseProcess) -> None:
-        parent.join()
+    def watch() -> None:
+        wait([lifeline])
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _typed_batches(
@@ -159,7 +159,9 @@ def _typed_batches(
         for number, lines in _batches(trial):
             yield number, _type_batch(candidate, lines, perplexity)
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin_worker)
+    context = multiprocessing.get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, _begin_worker, (theirs,))
     waiting: deque[tuple[int, Future[tuple[int, Tally]]]] = deque()
     try:
         for number, lines in _batches(trial):
@@ -169,7 +171,10 @@ def _typed_batches(
                 yield number, oldest.result()
         for number, future in waiting:
             yield number, future.result()
+        pool.shutdown()
     except BrokenProcessPool as error:
         raise NextwordError("A worker was stopped, perhaps for memory. Try --jobs 1.") from error
     finally:
-        pool.shutdown(cancel_futures=True)
+        ours.close()
+        pool.shutdown()
+        theirs.close()
