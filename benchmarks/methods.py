@@ -1,4 +1,4 @@
-"""The four methods and the neural model on one split of a corpus: the tables in docs/workshop.md.
+"""The four methods and the neural model on one split of a corpus: the table in docs/workshop.md.
 
 It runs `nextword-cli build` and `evaluate` as a user would.
 """
@@ -26,8 +26,8 @@ _COURSE_MODEL = ["--smoothing", "stupid-backoff", "--order", "5", "--vocabulary-
 
 
 def methods(sample: Path) -> None:
-    print("| | Top-1 | Top-3 | Savings | Perplexity | Unknown | p50, ms | p99, ms | MB |")
-    print("| ---" + " | --:" * 8 + " |")
+    print("| | Top-1 | Top-3 | Savings | Perplexity | Unknown | p50, ms | MB |")
+    print("| ---" + " | --:" * 7 + " |")
     words = ["--max-words", "5000"]
     with tempfile.TemporaryDirectory() as folder:
         for name, smoothing in _METHODS.items():
@@ -77,7 +77,6 @@ def _print_row(name: str, sample: Path, model: Path, *options: str) -> None:
         f"{mean['perplexity']:,.0f}" if mean["perplexity"] else "",
         f"{mean['unknown']:.1%}",
         f"{mean['p50_ms']:.2f}",
-        f"{mean['p99_ms']:.2f}",
         f"{result['bytes'] / 1e6:.1f}",
     ]
     print(f"| {' | '.join(cells)} |", flush=True)
