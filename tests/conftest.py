@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from nextword_desktop import Predictor
+from nextword_desktop.neural.network import Reading
+from tests.neural import tiny as tiny_neural
 from tests.support import model_from
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -23,3 +25,25 @@ def tiny(tiny_model):
 @pytest.fixture
 def english():
     return Predictor()
+
+
+@pytest.fixture
+def neural_home(tmp_path, monkeypatch):
+    """The user's folder, with a tiny random neural model in it."""
+    home = tmp_path / "home"
+    tiny_neural.install(tmp_path / "published", home / "neural")
+    monkeypatch.setenv("NEXTWORD_HOME", str(home))
+    return home
+
+
+@pytest.fixture
+def tokens_read(monkeypatch):
+    """How many tokens each pass of the network has read."""
+    passes, run = [], Reading._run
+
+    def counted(self, tokens, *rest):
+        passes.append(len(tokens))
+        return run(self, tokens, *rest)
+
+    monkeypatch.setattr(Reading, "_run", counted)
+    return passes

@@ -1,7 +1,62 @@
-"""nextword-cli neural"""
+"""nextword-cli neural: install, inspect or remove the neural model for English."""
 
 import argparse
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from nextword_desktop.neural import installed
+from nextword_desktop.neural.releases import DEFAULT, RELEASES
+from nextword_desktop.storage.paths import user_folder
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    """Not offered yet."""
+    parser = commands.add_parser("neural", help="manage the neural model", description=__doc__)
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    installing = actions.add_parser("install", help="download it, and convert it")
+    sizes = ", ".join(f"{size} is {each.download_mb} MB" for size, each in RELEASES.items())
+    origin = installing.add_mutually_exclusive_group().add_argument
+    origin("--size", type=str.upper, choices=RELEASES, default=DEFAULT, help=sizes)
+    origin("--from", dest="folder", type=Path, metavar="DIR", help="use files that you have")
+    installing.add_argument(
+        "--progress-json", action="store_true", help="print progress as JSON lines on stdout"
+    )
+    installing.set_defaults(run=install)
+    actions.add_parser("status", help="say which is there, and check it").set_defaults(run=status)
+    actions.add_parser("remove", help="delete the downloaded one").set_defaults(run=remove)
+
+
+def install(options: argparse.Namespace) -> None:
+    # Imported here, so that `predict` does not pay for them.
+    from nextword_desktop.neural import installing
+    from nextword_desktop.training.progress import Progress
+
+    target = installed.users_folder(user_folder())
+    with closing(Progress(sys.stderr.isatty(), as_json=options.progress_json)) as progress:
+        if options.folder:
+            releases = list(RELEASES.values())
+            model = installing.install_from(options.folder, releases, target, progress.update)
+        else:
+            model = installing.install(RELEASES[options.size], target, progress.update)
+    print(_describe(model), file=sys.stderr)
+
+
+def status(_options: argparse.Namespace) -> None:
+    folder = installed.find(user_folder())
+    if folder is None:
+        print("No neural model is installed. To get one, run: nextword-cli neural install")
+        return
+    model = installed.Installed.open(folder)
+    model.verify()
+    print(_describe(model))
+
+
+def remove(_options: argparse.Namespace) -> None:
+    from nextword_desktop.neural import installing
+
+    removed = installing.remove(installed.users_folder(user_folder()))
+    print("The neural model is removed." if removed else "No neural model had been downloaded.")
+
+
+def _describe(model: installed.Installed) -> str:
+    return f"{model.name} is installed in {model.folder} ({model.size() / 1e6:.0f} MB)."

@@ -30,8 +30,13 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     parser.add_argument(
         "--learn", action="store_true", help='learn from {"learn": ...} lines, in memory'
     )
+    parser.add_argument("--neural", action="store_true", help="add the installed neural model")
+    parser.add_argument("--phrase", action="store_true", help="give the likely phrase as well")
     parser.add_argument("--no-repair", action="store_true", help="offer no repairs of typos")
     parser.add_argument("--model", type=Path, metavar="FILE", help="a model of your own")
+    parser.add_argument(
+        "--mix", type=Path, action="append", default=[], metavar="FILE", help="add this model"
+    )
     parser.add_argument("--no-filter", action="store_true", help="offer slurs and swearing too")
     parser.add_argument(
         "--allow", action="append", default=[], metavar="WORD", help="offer this swear word"
@@ -48,6 +53,8 @@ def run(options: argparse.Namespace) -> None:
         filter_profanity=not options.no_filter,
         allowed_words=options.allow,
         repair=not options.no_repair,
+        neural=options.neural,
+        mixed_with=options.mix,
     )
     if options.jsonl:
         _serve(predictor, options)
@@ -62,6 +69,8 @@ def run(options: argparse.Namespace) -> None:
     else:
         for word, probability in predictor.rank(text, count=options.top):
             print(f"{word}\t{probability:.6g}")
+    if options.phrase and (words := predictor.phrase(text).words):
+        print(*words)
 
 
 def _serve(predictor: "Predictor", options: argparse.Namespace) -> None:
@@ -78,20 +87,21 @@ def _serve(predictor: "Predictor", options: argparse.Namespace) -> None:
 
 
 def _answer(predictor: "Predictor", line: bytes, options: argparse.Namespace) -> dict[str, Any]:
-    top = options.top
     try:
         request = json.loads(line.decode("utf-8").removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise NextwordError("This is not JSON in UTF-8.") from error
     match request:
-        case {"text": str(text)} if top is None:
-            return {"suggestions": predictor.predict(text)}
-        case {"text": str(text)} if top:
-            ranked = predictor.rank(text, count=top)
-            return {
-                "suggestions": [each.word for each in ranked],
-                "probabilities": [each.probability for each in ranked],
-            }
+        case {"text": str(text)}:
+            ranked = (
+                predictor.rank(text, count=options.top) if options.top else predictor.rank(text)
+            )
+            reply: dict[str, Any] = {"suggestions": [each.word for each in ranked]}
+            if options.top:
+                reply["probabilities"] = [each.probability for each in ranked]
+            if options.phrase:
+                reply["phrase"] = " ".join(predictor.phrase(text).words)
+            return reply
         case {"learn": str(text)}:
             if options.learn:
                 predictor.learn(text)

@@ -6,9 +6,10 @@ import numpy as np
 
 from nextword_desktop.predict.lexicon import Lexicon
 from nextword_desktop.predict.phrases import LONGEST_CONTEXT, phrases_of
-from nextword_desktop.predict.reader import DOUBTFUL_CHUNKS, Reader
+from nextword_desktop.predict.reader import Reader
 from nextword_desktop.predict.usage import Influence, Usage
 from nextword_desktop.text.changes import Narrower
+from nextword_desktop.text.secrets import DOUBTFUL_CHUNKS
 
 _INFLUENCE = Influence(700.0, 0.7, ((20.0, 8.0), (6.0, 3.0), (3.0, 2.0)))
 _TOKENS_AT_ONCE = 4000

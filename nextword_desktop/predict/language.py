@@ -4,22 +4,35 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from nextword_desktop.model.ngrams import NgramModel, Vector
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
+from nextword_desktop.neural.passage import passage_before
 from nextword_desktop.predict.lexicon import EXTRA_WORD_RARITY, Described, Lexicon
 from nextword_desktop.predict.matching import Matcher
-from nextword_desktop.predict.personal import Personal
+from nextword_desktop.predict.neural import NeuralSource
+from nextword_desktop.predict.personal import Personal, Rivals
 from nextword_desktop.predict.reader import Reader
 from nextword_desktop.predict.repair import Repairer
 from nextword_desktop.predict.usage import Usage
+from nextword_desktop.text.tokenizer import CASE_HIDING
 
 # Each word further back says this much less about the language being written.
 _FADING = 0.5
 _RAREST = 2e-8
 _LEAST_SHARE = 0.002
+
+
+class Mix(NamedTuple):
+    scores: Vector
+    """For every id, a number proportional to its probability."""
+    rivals: Rivals | None
+    is_neural: bool
+    lacks_neural: bool = False
+    """The neural model was asked, and gave up."""
 
 
 class Language:
@@ -31,10 +44,11 @@ class Language:
         self.matcher = Matcher(self.lexicon)
         self.repairer = Repairer(self.lexicon, self.code)
         self.personal: Personal | None = None
+        self.neural: NeuralSource | None = None
         self.frequency = lru_cache(maxsize=2000)(self._frequency)
 
-    def scores(self, tokens: list[str], document: Usage) -> Vector:
-        """For every id, a number proportional to its probability after `tokens`."""
+    def mix(self, tokens: list[str], document: Usage, head: str | None, trust: float | None) -> Mix:
+        """All sources after `tokens`. `head` is the same text and more, for the neural model."""
         lexicon = self.lexicon
         context = lexicon.ids(tokens)
         lexicon.update_columns()
@@ -46,10 +60,21 @@ class Language:
             present |= self.personal.uses()[lexicon.known :] > 0
         each = EXTRA_WORD_RARITY * self.level(scores)
         np.multiply(present, np.float32(each), out=scores[lexicon.known :])
+        rivals = None
+        if self.neural and head is not None:
+            # It reads the document too. Lifting its words afterwards would count them twice.
+            lifted = np.empty_like(scores)
+            document.mix_into(scores, context, out=lifted)
+            hidden = tokens[-1] in CASE_HIDING
+            mixed = self.neural.mix(lifted, lexicon, passage_before(head), case_hidden=hidden)
+            if mixed is not None:
+                if self.personal:
+                    mixed, rivals = self.personal.mix(mixed, context, trust)
+                return Mix(mixed, rivals, is_neural=True)
         if self.personal:
-            scores = self.personal.mix(scores, context)
+            scores, rivals = self.personal.mix(scores, context, trust)
         document.mix_into(scores, context, out=scores)
-        return scores
+        return Mix(scores, rivals, is_neural=False, lacks_neural=head is not None)
 
     def level(self, scores: Vector) -> float:
         """By what the context multiplies the frequency of a word that nothing is known about."""

@@ -1,6 +1,7 @@
 """What has been learned of this writer, and how far to go by it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +19,29 @@ _FADE_EVERY = HALF_LIFE // 30
 _PHRASES_AT_ONCE = 5000
 
 
+class Rivals(NamedTuple):
+    """What was expected without the learned words, and with them."""
+
+    general: Vector
+    own: Vector
+    own_total: float
+    trust: float
+
+    def credit_for(self, word: int) -> float:
+        """The learned words' part in the probability of `word`."""
+        if word >= len(self.general):
+            return self.trust
+        ours = self.trust * self.own.item(word) / self.own_total
+        both = ours + (1 - self.trust) * self.general.item(word)
+        return ours / both if both else self.trust
+
+
 class Personal:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._usage = Usage(lexicon, _INFLUENCE)
         self._times_used: Vector = np.zeros(lexicon.known, np.float32)
         self._unfaded = 0
-        self._last: tuple[Vector, Vector, float] | None = None
         self.trust = FIRST_TRUST
         """Its share of the mix, which follows how well it has predicted lately."""
 
@@ -59,23 +76,17 @@ class Personal:
     def uses(self) -> Vector:
         return self._usage.uses()
 
-    def mix(self, scores: Vector, context: list[int]) -> Vector:
-        """`scores` must sum to 1, and is kept until `observe`."""
+    def mix(self, scores: Vector, context: list[int], trust: float | None) -> tuple[Vector, Rivals]:
+        """`scores` must sum to 1. A `trust` holds for this mix alone."""
+        trust = trust or self.trust
         own = np.empty_like(scores)
         self._usage.mix_into(scores, context, out=own)
         mass = total(own)
-        self._last = scores, own, mass
-        mixed = scores * np.float32(mass * (1 - self.trust) / self.trust)
+        mixed = scores * np.float32(mass * (1 - trust) / trust)
         mixed += own
-        return mixed
+        return mixed, Rivals(scores, own, mass, trust)
 
-    def observe(self, word: int) -> None:
-        """The last mix was followed by `word`: one step of online expectation maximisation."""
-        if self._last and word < len(self._last[0]):
-            general, own, mass = self._last
-            ours = self.trust * own.item(word) / mass
-            both = ours + (1 - self.trust) * general.item(word)
-            if both:
-                trust = self.trust + _TRUST_RATE * (ours / both - self.trust)
-                self.trust = min(max(trust, _LEAST_TRUST), _MOST_TRUST)
-        self._last = None
+    def observe(self, rivals: Rivals, word: int) -> None:
+        """A mix was followed by `word`: one step of online expectation maximisation."""
+        trust = self.trust + _TRUST_RATE * (rivals.credit_for(word) - rivals.trust)
+        self.trust = min(max(trust, _LEAST_TRUST), _MOST_TRUST)

@@ -7,15 +7,21 @@ from pathlib import Path
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.model.profanity import ProfanityFilter
+from nextword_desktop.neural import installed
+from nextword_desktop.predict import continuation
+from nextword_desktop.predict.continuation import Phrase
 from nextword_desktop.predict.document import Document
+from nextword_desktop.predict.habit import Habit
 from nextword_desktop.predict.language import Language, shares
 from nextword_desktop.predict.lessons import Teacher
+from nextword_desktop.predict.neural import NeuralSource
 from nextword_desktop.predict.personal import Personal
 from nextword_desktop.predict.ranking import SLOTS, Outlook, Ranking, Situation, Suggestion
 from nextword_desktop.predict.usage import total
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.lesson import Lesson
 from nextword_desktop.text import case, folding
+from nextword_desktop.text.accept import needs_space_before
 from nextword_desktop.text.cursor import Spot, chunk_before, last_chunks, locate
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word, starts_sentence
 
@@ -24,6 +30,7 @@ _RARE = 2e-5
 # How far back the language being written is judged, and how long a word with its space can be.
 _RECENT_CHARACTERS = 120
 _RECENT_WORDS = 6
+_LEAST_ENGLISH_FOR_NEURAL = 0.1
 
 
 class Predictor:
@@ -37,10 +44,22 @@ class Predictor:
         filter_profanity: bool = True,
         allowed_words: Iterable[str] = (),
         repair: bool = True,
+        neural: bool = False,
+        mixed_with: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
-        """Open the file `model`, or else the shipped models of one or more languages."""
+        """Open the file `model`, or else the shipped models of one or more languages.
+
+        `mixed_with` names more model files, and `neural` adds the installed neural model.
+        """
         files = _shipped_models(language) if model is None else [Path(model)]
-        self.languages = [Language(file) for file in files]
+        self.languages = [Language(file) for file in (*files, *map(Path, mixed_with))]
+        self.english = next((each for each in self.languages if each.code == "en"), None)
+        """The one that the neural model can join."""
+        self.neural_size = 0
+        if neural and self.english:
+            self._load_neural(self.english)
+        self.above = ""
+        """Text before `before`, which only the neural model reads."""
         self.repair = repair
         """Whether to offer the words that a typo may have been meant for."""
         self.snippets: Mapping[str, str] = {}
@@ -48,8 +67,9 @@ class Predictor:
         self.document = self.new_document()
         """Editors add the lines here that they do not pass as `before` and `after`."""
         self.set_filter(filter_profanity, allowed_words)
-        self._place: tuple[Document, str, str] | None = None
+        self._place: tuple[Document, str, str, str] | None = None
         self._situation: Situation | None = None
+        self._habit = Habit()
         self._tokenizer = self.languages[0].model.tokenizer
         self.leading = self.languages[0]
         """The language that the last text seemed to end in."""
@@ -67,6 +87,16 @@ class Predictor:
             return spelling in banned or (profanity is not None and profanity.blocks(spelling))
 
         self._blocks = blocks
+
+    def use_neural(self, source: NeuralSource | None) -> None:
+        """For a program that runs the neural model on a thread of its own."""
+        if self.english and self.english.neural is not source:
+            self.english.neural, self._situation = source, None
+
+    @property
+    def was_neural(self) -> bool:
+        """Whether the neural model had a part in the last answer."""
+        return self._situation is not None and self._situation.is_neural()
 
     def new_document(self) -> Document:
         """For an editor with several texts, which sets `document` to the one being typed in."""
@@ -94,7 +124,30 @@ class Predictor:
         if expansion and folding.spelling(expansion) not in self._banned:
             others = (each for each in suggestions if each.word != expansion)
             suggestions = [Suggestion(expansion, 1.0), *others]
+        self._habit.note(typed, (each.word for each in suggestions[:SLOTS]))
         return suggestions[:count]
+
+    def phrase(self, before: str, after: str = "", *, confidence: float | None = None) -> Phrase:
+        """The next two to six words, if the chance that all are right is `confidence` or more."""
+        return [Phrase(), *self.phrases(before, after, confidence=confidence)][-1]
+
+    def phrases(
+        self, before: str, after: str = "", *, confidence: float | None = None
+    ) -> Iterator[Phrase]:
+        """As `phrase`, from the shortest to the longest."""
+        _check_length(len(before) + len(after))
+        spot = locate(before, after)
+        head = before[: len(before) - len(spot.prefix)]
+        if not spot.prefix and needs_space_before(head, ""):
+            return  # Whether a space comes next, or more of a number, is not known.
+        yield from continuation.grow(
+            self._situation_at(before, after, spot),
+            lambda words, trust: self._size_up(head + words, trust),
+            spot.prefix,
+            self._blocks,
+            self._habit,
+            confidence,
+        )
 
     def learn(self, text: str) -> None:
         """Learn the words and phrases of `text`, in memory, as if the user had just typed it."""
@@ -136,49 +189,66 @@ class Predictor:
     def _teacher(self) -> Teacher:
         return Teacher(language.code for language in self.languages)
 
+    def _load_neural(self, english: Language) -> None:
+        folder = installed.find(paths.user_folder())
+        if folder is None:
+            raise NextwordError(
+                "The neural model is not installed. Run: nextword-cli neural install"
+            )
+        from nextword_desktop.neural.model import NeuralModel  # Its libraries are large.
+
+        model = NeuralModel(folder)
+        english.neural = NeuralSource(model.tokens, model.forecast, english.model.vocabulary)
+        self.neural_size = model.installed.size()
+
     def _situation_at(self, before: str, after: str, spot: Spot) -> Situation:
         head = before[: len(before) - len(spot.prefix)] + after[: spot.overhang]
         rest = after[len(spot.tail) + spot.overhang :]
-        place = self.document, head, rest
+        place = self.document, head, rest, self.above
         if place != self._place:
             self._observe(head)
             self._place, self._situation = place, None
             # The word being typed is no evidence for itself.
             self.document.focus_on(head + rest)
-        if self.document.catch_up() or self._situation is None or self._situation.lacks_words():
-            self._situation = self._size_up(head)
-        return self._situation
+        known = None if self.document.catch_up() else self._situation
+        if known is None or known.lacks_words() or known.lacks_neural():
+            known = self._situation = self._size_up(head)
+            self.leading = known.leading.language
+        return known
 
     def _observe(self, head: str) -> None:
-        """If the text has grown by a word, tell the learned source how well it had predicted."""
-        if self._place and self.leading.personal and head.startswith(old := self._place[1]):
+        """If the text has grown by a word, note how well it had been predicted."""
+        word = ""
+        if self._place and head.startswith(old := self._place[1]):
             chunks = head[len(old) : len(old) + _RECENT_CHARACTERS].split()
             tokens = self._tokenizer.recent_chunk_tokens(chunks[0]) if chunks else ()
-            if tokens and is_word(tokens[0]) and self._situation:
-                self.leading.personal.observe(
-                    self.leading.lexicon.id_of(tokens[0], self._situation.case_hidden)
-                )
+            word = tokens[0] if tokens and is_word(tokens[0]) else ""
+        self._habit.end_word(word)
+        situation, personal = self._situation, self.leading.personal
+        if word and personal and situation and (rivals := situation.leading.mix.rivals):
+            personal.observe(rivals, situation.id_of(word))
 
-    def _size_up(self, head: str) -> Situation:
+    def _size_up(self, head: str, trust: float | None = None) -> Situation:
         chunks = last_chunks(head)
         weights = [1.0]
         if len(self.languages) > 1:
             recent = list(filter(is_word, self._tokenizer.tokens(head[-_RECENT_CHARACTERS:])))
             weights = shares(self.languages, recent[-_RECENT_WORDS:])
-            self.leading = self.languages[weights.index(max(weights))]
         outlooks = []
         for language, usage, weight in zip(
             self.languages, self.document.usages, weights, strict=True
         ):
             own_tokens = language.model.tokenizer.context(chunks)
-            scores = language.scores(own_tokens, usage)
-            outlooks.append(Outlook(language, usage, scores, weight / total(scores)))
-            if language is self.leading:
-                tokens = own_tokens
+            reads = language.neural and weight > _LEAST_ENGLISH_FOR_NEURAL
+            mix = language.mix(own_tokens, usage, self.above + head if reads else None, trust)
+            outlooks.append(Outlook(language, usage, mix, weight / total(mix.scores)))
+            if len(outlooks) - 1 == weights.index(max(weights)):
+                tokens, leading = own_tokens, outlooks[-1]
         shouting = len(tokens) > 2 and all(
             is_word(token) and case.is_shouted(token) for token in tokens[-2:]
         )
-        return Situation(outlooks, starts_sentence(tokens), tokens[-1] in CASE_HIDING, shouting)
+        hidden = tokens[-1] in CASE_HIDING
+        return Situation(outlooks, leading, starts_sentence(tokens), hidden, shouting)
 
     def _fill(
         self,

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nextword_desktop.model.ngrams import Vector
 from nextword_desktop.predict import repair
-from nextword_desktop.predict.language import Language
+from nextword_desktop.predict.language import Language, Mix
 from nextword_desktop.predict.matching import Initial, Matches
 from nextword_desktop.predict.usage import Usage
 from nextword_desktop.text import case, folding
@@ -33,7 +32,7 @@ class Outlook(NamedTuple):
 
     language: Language
     document: Usage
-    scores: Vector
+    mix: Mix
     weight: float
     """Turns a score into a probability among all languages."""
 
@@ -43,13 +42,23 @@ class Situation:
     """Everything that stays the same while one word is typed."""
 
     outlooks: list[Outlook]
+    leading: Outlook
     sentence_start: bool
     case_hidden: bool
     shouting: bool
 
     def lacks_words(self) -> bool:
         """Reading another document, or more of this one, can bring words that have no score yet."""
-        return any(len(each.scores) != len(each.language.lexicon) for each in self.outlooks)
+        return any(len(each.mix.scores) != len(each.language.lexicon) for each in self.outlooks)
+
+    def id_of(self, word: str) -> int:
+        return self.leading.language.lexicon.id_of(word, self.case_hidden)
+
+    def is_neural(self) -> bool:
+        return any(each.mix.is_neural for each in self.outlooks)
+
+    def lacks_neural(self) -> bool:
+        return any(each.mix.lacks_neural for each in self.outlooks)
 
 
 class Ranking:
@@ -63,7 +72,8 @@ class Ranking:
         self._scores: dict[str, float] = {}
         self._forms: dict[str, str] = {}
         self._finished = folding.spelling(typed)
-        self._total = 0.0
+        self.total = 0.0
+        """The probability of all the words that fit."""
         if not typed or situation.case_hidden or situation.shouting:
             self._initial = Initial.SAYS_NOTHING
         else:
@@ -72,13 +82,13 @@ class Ranking:
     def add_completions(self, prefix: str) -> None:
         for outlook in self._situation.outlooks:
             matcher = outlook.language.matcher
-            self._add(outlook, matcher.completions(outlook.scores, prefix, self._initial))
+            self._add(outlook, matcher.completions(outlook.mix.scores, prefix, self._initial))
 
     def add_repairs(self) -> None:
         typed, outlooks = self._typed, self._situation.outlooks
         if len(typed) < repair.SHORTEST or typed[-1] in folding.APOSTROPHES:
             return
-        if self._total > (_PLAUSIBLE if len(typed) >= _LONG else _PLAUSIBLE_IF_SHORT):
+        if self.total > (_PLAUSIBLE if len(typed) >= _LONG else _PLAUSIBLE_IF_SHORT):
             return
         best = sorted(
             (score for key, score in self._scores.items() if key != self._finished), reverse=True
@@ -89,8 +99,8 @@ class Ranking:
             native = max(outlooks, key=lambda each: each.language.frequency(typed))
             outlooks = [native] if native.language.frequency(typed) > _WELL_KNOWN else outlooks
         for outlook in outlooks:
-            language, _, scores, weight = outlook
-            lexicon = language.lexicon
+            language, _, mix, weight = outlook
+            lexicon, scores = language.lexicon, mix.scores
             words, chances = language.repairer.repairs(scores, typed, to_beat / weight)
             # Where the letters are in doubt, so is the context: it may hold slips as well.
             priors = scores.take(words)
@@ -108,14 +118,14 @@ class Ranking:
         if self._finished in scores and self._written(self._finished) == self._typed:
             worths = {**scores, self._finished: scores[self._finished] * _WORTH_OF_A_FINISHED_WORD}
         return {
-            spelling: Suggestion(self._written(spelling), scores[spelling] / self._total)
+            spelling: Suggestion(self._written(spelling), scores[spelling] / self.total)
             for spelling in sorted(worths, key=worths.__getitem__, reverse=True)
         }
 
     def _add(self, outlook: Outlook, matches: Matches) -> None:
         language, document, _, weight = outlook
         known, scores = language.lexicon.known, self._scores
-        self._total += weight * matches.total
+        self.total += weight * matches.total
         wanted = self._count
         for described, score in matches.best_first():
             word, form, spelling, _ = described

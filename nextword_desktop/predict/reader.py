@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID
-from nextword_desktop.text.secrets import WITHHELD, announces_secret, looks_secret
+from nextword_desktop.text.secrets import DOUBTFUL_CHUNKS, WITHHELD, announces_secret, looks_secret
 from nextword_desktop.text.tokenizer import CASE_HIDING, START, SYMBOL, Tokenizer
 
-DOUBTFUL_CHUNKS = 5
-"""Blanked after "password", as in "the password for the safe is ..."."""
 _MOST_REMEMBERED = 40_000
 
 # A chunk's ids where its case shows and where it is hidden, whether it hides the next one's case,

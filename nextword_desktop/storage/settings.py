@@ -42,6 +42,10 @@ class Settings:
     learning: str = "off"
     """Or "on", or "paused"."""
     learning_offered: bool = False
+    neural: bool = True
+    """Used if it is installed."""
+    neural_offered: bool = False
+    phrases: bool = True
     skip_passed_over: bool = False
     accept_keys: tuple[str, ...] = ("Ctrl+1", "Ctrl+2", "Ctrl+3")
 

@@ -51,7 +51,7 @@ def accept(
     if not auto_space:
         return Edit(start, end, word)
 
-    text = " " + word if _needs_space_before(head, prefix) else word
+    text = " " + word if needs_space_before(head, prefix) else word
     rest = after[end:]
     if rest and rest[0] in _GAPS:
         return Edit(start, end, text, 1, Space.STEPPED_OVER)
@@ -80,7 +80,7 @@ def _covers(word: str, prefix: str, tail: str) -> bool:
     return rest.startswith(tail) or rest.endswith(tail)
 
 
-def _needs_space_before(head: str, prefix: str) -> bool:
+def needs_space_before(head: str, prefix: str) -> bool:
     chunk = chunk_before(head)
     last = [piece.token for piece in pieces(chunk)][-1:]
     if not last:

@@ -14,6 +14,8 @@ _CUE = regex.compile(
         (?: ['’]s )? \b""",
 )
 _LONGEST_PLAIN = 300
+DOUBTFUL_CHUNKS = 5
+"""Blanked after "password", as in "the password for the safe is ..."."""
 WITHHELD = "\0"
 """Put before a chunk, it keeps the chunk's words from being counted, as a secret's are."""
 

@@ -5,15 +5,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from nextword_desktop.neural.passage import safe_cut
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text import folding
+from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.cursor import locate
 from nextword_desktop.ui.background import single_shot
 from nextword_desktop.ui.editor import Editor
 from nextword_desktop.ui.guard import RepeatGuard
+from nextword_desktop.ui.pace import Pace
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.text_area import Edited
-from nextword_desktop.ui.worker import Answer, LoadPredictor, Request, Worker
+from nextword_desktop.ui.worker import Answer, LoadPredictor, Neural, Request, Worker
 
 if TYPE_CHECKING:
     from nextword_desktop.storage.lesson import Lesson
@@ -34,6 +37,8 @@ class Assistant(QObject):
     """An `Answer` to show."""
     became_ready = Signal()
     became_unavailable = Signal(str)
+    neural_changed = Signal(Neural, str)
+    """With what went wrong, if it failed."""
     saved_keys = Signal(int)
     banning_changed = Signal(bool)
     banned = Signal(str)
@@ -53,6 +58,11 @@ class Assistant(QObject):
         self._shown_for: dict[str, list[str]] = {}
         self._begun: tuple[_Word, str] | None = None
         self._guard = RepeatGuard(services)
+        self._pace = Pace()
+        self._dismissed: Request | None = None
+        self._may_relabel = False
+        self._neural_on: bool | None = None
+        self._neural_held = False
         # Fires once the key has been painted, and once for any number of changes.
         self._timer = single_shot(self, 0, self._ask)
         services.settings_changed.connect(self._configure)
@@ -66,7 +76,9 @@ class Assistant(QObject):
 
     def watch(self, editor: Editor) -> None:
         self._editors.append(editor)
-        editor.escaped.connect(partial(self.set_banning, False))
+        editor.escaped.connect(self._on_escape)
+        editor.stepped.connect(self._pace.note_key)
+        editor.phrase_requested.connect(self._take_phrase)
         editor.edited.connect(partial(self._on_edit, id(editor)))
         editor.replaced.connect(partial(self._on_replace, editor))
         editor.cursorPositionChanged.connect(self._timer.start)
@@ -87,6 +99,11 @@ class Assistant(QObject):
     def teach(self, lesson: "Lesson | None", *, afresh: bool = False) -> None:
         self.worker.teach(lesson, afresh=afresh)
         self._timer.start()
+
+    def hold_neural(self, held: bool) -> None:
+        """Let go of the neural model while its files are changed, and then look for it again."""
+        self._neural_held, self._neural_on = held, None
+        self._configure(self._services.settings)
 
     def set_banning(self, banning: bool) -> None:
         if banning != self.is_banning:
@@ -121,11 +138,28 @@ class Assistant(QObject):
         # An answer that was overtaken would only flicker.
         if self._asked and answer.request is self._asked[0]:
             here = self._asked[1]
+            shown = self._shown[0] if self._shown else None
             if not self._shown or self._shown[1] != here:
                 self._shown_for = {}
+            elif shown and shown.request == answer.request and not self._may_relabel:
+                # Even Ctrl brings a new answer, and the finger is then on its way to a label.
+                late = answer.is_neural and not shown.is_neural
+                answer = shown._replace(request=answer.request) if late else answer
+            self._may_relabel = False
             self._shown = answer, here
             self._shown_for[answer.request.before] = answer.words
             self.suggested.emit(answer)
+
+    def continued(self, request: Request, words: tuple[str, ...]) -> None:
+        editor = self._editor
+        is_wanted = self._asked and request is self._asked[0] and request != self._dismissed
+        if editor and is_wanted and self.is_current and not editor.grey.words:
+            editor.grey.show(words, locate(request.before).prefix)
+
+    def neural_became(self, state: Neural, problem: str) -> None:
+        self.neural_changed.emit(state, problem)
+        if state is Neural.ON:
+            self._timer.start()  # So that it reads the text before the next key.
 
     def caught_up(self) -> None:
         self._timer.start()
@@ -135,18 +169,32 @@ class Assistant(QObject):
         self.became_unavailable.emit(message)
 
     def _new_worker(self) -> Worker:
-        return Worker(self._services.courier, partial(self._load, self._languages), self)
+        services = self._services
+        load = partial(self._load, self._languages)
+        return Worker(services.courier, services.neural_home, load, self)
 
     def _configure(self, settings: Settings) -> None:
         if settings.languages != self._languages:
             self._languages = settings.languages
             self.worker.stop()
-            self.worker = self._new_worker()
+            self.worker, self._neural_on = self._new_worker(), None
             for editor in self._editors:
                 self._on_replace(editor)
             self.worker.start()
         self.worker.configure(settings)
+        if (on := settings.neural and not self._neural_held) != self._neural_on:
+            self._neural_on = on
+            self.worker.switch_neural(on)
+        self._may_relabel = True
         self._timer.start()
+
+    def _take_phrase(self, count: int) -> None:
+        if self._editor and self._editor.grey.words and self._guard.allows():
+            self.saved_keys.emit(self._editor.take_phrase(count))
+
+    def _on_escape(self) -> None:
+        self.set_banning(False)
+        self._dismissed = self._look(self._editor)[0] if self._editor else None
 
     def _make_way(self) -> None:
         self.worker.make_way()
@@ -169,7 +217,7 @@ class Assistant(QObject):
             if not prefix:
                 self._begun = here, request.after
             self._asked = request, here
-            self.worker.ask(request)
+            self.worker.ask(request, self._pace.deadline())
 
     def _look(self, editor: Editor) -> tuple[Request, _Word, str]:
         start, end = editor.selection()
@@ -177,10 +225,20 @@ class Assistant(QObject):
         prefix = locate(before, after).prefix
         here = _Word(id(editor), start.line, before[: len(before) - len(prefix)])
         lines = tuple(editor.buffer.lines[line] for line in {start.line, end.line})
+        wants_phrase = (
+            self._services.settings.phrases
+            and start == end
+            and bool(before.strip())
+            and not after.strip()
+            and editor.hasFocus()
+            and not (editor.is_composing or editor.isReadOnly())
+        )
+        first_line = start.line
         if len(self._languages) > 1:
             # The lines above say which language a new one is likely to be in.
-            above = editor.buffer.lines[max(start.line - _LINES_ABOVE, 0) : start.line]
-            lines, before = (*above, *lines), "\n".join([*above, before])
+            first_line = max(start.line - _LINES_ABOVE, 0)
+            near = editor.buffer.lines[first_line : start.line]
+            lines, before = (*near, *lines), "\n".join([*near, before])
         passed_over: frozenset[str] = frozenset()
         if self._services.settings.skip_passed_over and self._shown and self._shown[1] == here:
             earlier = (
@@ -189,4 +247,12 @@ class Assistant(QObject):
                 if typed != before and before.startswith(typed)
             )
             passed_over = frozenset(folding.spelling(word) for words in earlier for word in words)
-        return Request(id(editor), lines, before, after, passed_over), here, prefix
+        above = _text_above(editor, first_line) if self._neural_on else ""
+        request = Request(id(editor), lines, before, after, passed_over, above, wants_phrase)
+        return request, here, prefix
+
+
+def _text_above(editor: Editor, line: int) -> str:
+    start = editor.place_of(safe_cut(editor.position_of(Place(line, 0))))
+    lines = editor.buffer.lines[start.line : line]
+    return "\n".join([lines[0][start.column :], *lines[1:], ""]) if lines else ""

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QFont,
     QInputMethodEvent,
     QKeyEvent,
@@ -15,12 +16,18 @@ from PySide6.QtWidgets import QApplication, QFrame
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text.accept import Edit, Space, accept, follow_up
 from nextword_desktop.text.buffer import Place
+from nextword_desktop.text.cursor import locate
+from nextword_desktop.ui.grey_text import GreyText
 from nextword_desktop.ui.hotkeys import AcceptKeys
 from nextword_desktop.ui.text_area import TextArea
 
 _MARGIN = 18
 _WHEEL_NOTCH = 120
 _SHORTCUT_OVERRIDE = QEvent.Type.ShortcutOverride
+_PHRASE_KEYS = {
+    (Qt.Key.Key_Tab, Qt.KeyboardModifier.NoModifier): 99,
+    (Qt.Key.Key_Right, Qt.KeyboardModifier.ControlModifier): 1,
+}
 
 
 def text_font(settings: Settings) -> QFont:
@@ -31,6 +38,8 @@ def text_font(settings: Settings) -> QFont:
 
 class Editor(TextArea):
     accept_requested = Signal(int)
+    phrase_requested = Signal(int)
+    """So many of the grey words."""
     zoom_requested = Signal(int)
     menu_requested = Signal(object)
     escaped = Signal()
@@ -44,6 +53,17 @@ class Editor(TextArea):
         self._space = Space.NONE
         self._held_keys: list[QKeyEvent] = []
         self._wheel = 0
+        self.grey = GreyText(self)
+        self.grey.chosen.connect(self.phrase_requested)
+        for signal in (
+            self.cursorPositionChanged,
+            self.selectionChanged,
+            self.stepped,
+            self.replaced,
+            self.verticalScrollBar().valueChanged,
+            self.horizontalScrollBar().valueChanged,
+        ):
+            signal.connect(self.grey.clear)
         self.setAccessibleName("Text")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setCursorWidth(2)
@@ -57,6 +77,7 @@ class Editor(TextArea):
         self._settings = settings
         self._accept_keys = AcceptKeys(settings.accept_keys)
         self._forget_space()
+        self.grey.clear()
         if (font := text_font(settings)) != self.font():
             self.setFont(font)
         modes = self.LineWrapMode
@@ -77,6 +98,19 @@ class Editor(TextArea):
         # A snippet is no more the user's way with words than a paste is.
         self._make(edit, typed=len(word.split()) == 1)
         return max(0, len(edit.text) + min(edit.start, 0) - 1)
+
+    def take_phrase(self, count: int) -> int:
+        """Insert the first grey words as one step, and return how many keys that saved."""
+        words, (before, after) = self.grey.words, self.sides()
+        typed = locate(before).prefix
+        finished = [typed] if self.grey.buttons[0].text().startswith(" ") else []
+        text = " ".join([*finished, *words[:count]])
+        edit = accept(before, after, text, auto_space=self._settings.auto_space)
+        self._make(edit)
+        if rest := words[count:]:
+            last = "" if self._settings.auto_space else words[count - 1]
+            self.grey.show([last, *rest] if last else rest, last)
+        return len(edit.text) - len(typed) - 1
 
     def hold_keys(self) -> None:
         """While a text is loading, keep what is typed for when it is there."""
@@ -104,7 +138,10 @@ class Editor(TextArea):
         if slot is not None:
             if not event.isAutoRepeat():
                 self.accept_requested.emit(slot)
+        elif self.grey.words and (count := _PHRASE_KEYS.get(_keys_of(event))):
+            self.phrase_requested.emit(count)
         elif event.key() == Qt.Key.Key_Escape:
+            self.grey.clear()
             self.escaped.emit()
         elif self.isReadOnly():
             self._held_keys.append(event.clone())
@@ -119,6 +156,11 @@ class Editor(TextArea):
             super().inputMethodEvent(event)
         if self.is_composing:
             self._forget_space()
+            self.grey.clear()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.grey.clear()
+        super().focusOutEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_requested.emit(event.globalPos())
@@ -133,6 +175,7 @@ class Editor(TextArea):
             super().wheelEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.grey.clear()
         self._lay_out()
         super().resizeEvent(event)
 
@@ -178,6 +221,10 @@ class Editor(TextArea):
             self.setViewportMargins(side, _MARGIN, side, 0)
         if (tab := 4 * metrics.horizontalAdvance("0")) != self.tabStopDistance():
             self.setTabStopDistance(tab)
+
+
+def _keys_of(event: QKeyEvent) -> tuple[Qt.Key, Qt.KeyboardModifier]:
+    return event.keyCombination().key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
 
 
 def _typed(event: QKeyEvent) -> str:

@@ -23,6 +23,11 @@ def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QActi
         (f"Accept suggestion {slot}", hotkeys.label(binding))
         for slot, binding in enumerate(settings.accept_keys, 1)
     ]
+    rows += [
+        ("Take the grey phrase", hotkeys.label("Tab")),
+        ("Take its next word", hotkeys.label("Ctrl+Right")),
+        ("Dismiss it", hotkeys.label("Esc")),
+    ]
     for action in commands:
         keys = [
             each.toString(QKeySequence.SequenceFormat.NativeText) for each in action.shortcuts()

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QMenuBar
 
+from nextword_desktop.neural.releases import RELEASES
 from nextword_desktop.storage import encoding, paths
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.ui import theme
 from nextword_desktop.ui.controls import Command, literal
 from nextword_desktop.ui.key_layouts import layout_names
 from nextword_desktop.ui.status_bar import language_name
+from nextword_desktop.ui.worker import Neural
 
 if TYPE_CHECKING:
     from nextword_desktop.ui.window import Window
@@ -132,6 +134,8 @@ class Menus:
         window, learning = self._window, self._window.learning
         menu = _add_menu(window.menuBar(), "&Words")
         window.status.language.setMenu(self._submenu(menu, "&Languages", self._fill_languages))
+        self._submenu(menu, "Neu&ral Model", self._fill_neural)
+        self._switch(menu, "Suggest &Phrases", "phrases")
         menu.addSeparator()
         self._add(menu, "&Never Suggest…", learning.toggle_banning, "F4")
         self._add(menu, "&My Words…", learning.show_words)
@@ -160,6 +164,27 @@ class Menus:
             action.triggered.connect(lambda _checked=False, code=code: toggle(code))
             action.setCheckable(True)
             action.setChecked(code in chosen)
+
+    def _fill_neural(self, menu: QMenu) -> None:
+        neural, services = self._window.neural, self._services
+        present = neural.state in (Neural.OFF, Neural.LOADING, Neural.ON, Neural.FAILED)
+        use = menu.addAction("&Use It")
+        use.triggered.connect(lambda: services.change_settings(neural=not services.settings.neural))
+        use.setCheckable(True)
+        use.setChecked(present and services.settings.neural)
+        use.setEnabled(present)
+        menu.addSeparator()
+        commands: dict[str, Command] = {
+            f"Download {release.name} ({release.download_mb} MB)": partial(neural.download, size)
+            for size, release in RELEASES.items()
+        }
+        commands["Install from a &Folder…"] = neural.choose_folder
+        if present:
+            commands["&Remove the Download"] = neural.remove
+        for label, command in commands.items():
+            action = menu.addAction(label)
+            action.triggered.connect(lambda _checked=False, command=command: command())
+            action.setEnabled(not neural.command)
 
     def _add(self, menu: QMenu, label: str, command: Command, *keys: _Key | str) -> QAction:
         action = menu.addAction(label)

@@ -67,6 +67,8 @@ class Preferences(QDialog):
     def _add_suggestions(self) -> None:
         self._begin_page("&Suggestions")
         self._switch("auto_space", "Add a s&pace after an accepted word")
+        self._switch("phrases", "Show likely phrases as &grey text")
+        self._switch("neural", "Use the &neural model, if it is installed")
         self._switch("repair", "Offer the word that a &typo was meant for")
         self._switch("skip_passed_over", "Stop &offering a word once I have typed past it")
         self._switch("filter_profanity", "&Filter out slurs and swearing")

@@ -12,6 +12,7 @@ from types import TracebackType
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
+from nextword_desktop.ui.command import RunningCommand
 from nextword_desktop.ui.window import Window
 
 _LONGEST_WAIT_SECONDS = 60
@@ -58,4 +59,6 @@ def finish(window: Window) -> None:
     window.hide()
     for lane in (window.services.own_files, *window.services.unfinished):
         lane.wait(_LONGEST_WAIT_SECONDS)
+    for command in window.findChildren(RunningCommand):
+        command.wait()
     window.assistant.worker.stop(wait_seconds=2)

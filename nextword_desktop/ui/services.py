@@ -16,8 +16,10 @@ class Services(QObject):
     trouble = Signal(str, str)
     """A topic and a message, about the program's own files."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, neural_home: Path | None = None) -> None:
         super().__init__()
+        self.home = home
+        self.neural_home = neural_home or home
         self.courier = Courier()
         self.own_files = Lane(self.courier)
         """Apart from the user's files, so that a slow drive cannot hold up a recovery copy."""

@@ -24,6 +24,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._tab = current_tab
         self._saved_keys = 0
+        self._code, self._has_neural = "", False
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 6, 2)
         self.position = flat_button("", "Position: go to line")
@@ -51,8 +52,15 @@ class StatusBar(QStatusBar):
         self._saved_keys += keys
         self._timer.start()
 
+    def show_neural(self, is_on: bool) -> None:
+        self._has_neural = is_on
+        if self._code:
+            self.show_language(self._code)
+
     def show_language(self, code: str) -> None:
-        self.language.setText(language_name(code) or "No suggestions")
+        self._code = code
+        neural = " · neural" if self._has_neural and code == "en" else ""
+        self.language.setText(language_name(code) + neural or "No suggestions")
         self.language.setAccessibleDescription(self.language.text())
 
     def refresh(self) -> None:

@@ -18,6 +18,7 @@ from nextword_desktop.ui.learner import Learner
 from nextword_desktop.ui.learning_controls import LearningControls
 from nextword_desktop.ui.line_bar import LineBar
 from nextword_desktop.ui.menus import Menus
+from nextword_desktop.ui.neural_controls import NeuralControls
 from nextword_desktop.ui.notices import Notices
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.status_bar import StatusBar
@@ -51,6 +52,7 @@ class Window(QMainWindow):
         self.dwell = Dwell(self, services, self.suggestions.dwell_pause)
         self.learner = Learner(self, services, self.assistant)
         self.learning = LearningControls(self)
+        self.neural = NeuralControls(self)
         self.menus = Menus(self)
         self._discarded: set[Tab] = set()
         self._has_left = False

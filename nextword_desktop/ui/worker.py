@@ -3,13 +3,17 @@
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from nextword_desktop.neural import installed
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text import folding
 from nextword_desktop.text.cursor import locate
 from nextword_desktop.ui.background import Courier, explain
+from nextword_desktop.ui.neural_thread import NeuralThread
 
 if TYPE_CHECKING:
     from nextword_desktop import Predictor
@@ -37,6 +41,9 @@ class Request(NamedTuple):
     before: str
     after: str
     passed_over: frozenset[str]
+    above: str
+    """The text before `before`, as far back as the neural model reads."""
+    wants_phrase: bool
 
 
 class Answer(NamedTuple):
@@ -47,12 +54,25 @@ class Answer(NamedTuple):
     wants_capital: bool
     one_word: bool
     language: str
+    is_neural: bool
+
+
+class Neural(Enum):
+    UNUSED = auto()
+    """No English model is on."""
+    ABSENT = auto()
+    OFF = auto()
+    LOADING = auto()
+    ON = auto()
+    FAILED = auto()
 
 
 class Listener(Protocol):
     def loaded(self) -> None: ...
     def answered(self, answer: Answer) -> None: ...
+    def continued(self, request: Request, words: tuple[str, ...]) -> None: ...
     def caught_up(self) -> None: ...
+    def neural_became(self, state: Neural, problem: str) -> None: ...
     def failed(self, message: str) -> None: ...
 
 
@@ -60,9 +80,10 @@ class Worker:
     """Its methods are for the GUI thread and never wait; the listener is called there too."""
 
     def __init__(
-        self, courier: Courier, load: "Callable[[], Predictor]", listener: Listener
+        self, courier: Courier, home: Path, load: "Callable[[], Predictor]", listener: Listener
     ) -> None:
         self._courier = courier
+        self._home = home
         self._load = load
         self._listener = listener
         self._wake = threading.Condition()
@@ -70,6 +91,8 @@ class Worker:
         self._updates: list[Callable[[], object]] = []
         self._due: list[Callable[[], object]] = []
         self._request: Request | None = None
+        self._deadline = 0.0
+        self._neural: NeuralThread | None = None
         self._paused = False
         self._stopped = False
         self._documents: dict[int, Document] = {}
@@ -83,12 +106,19 @@ class Worker:
         with self._wake:
             self._stopped = True
             self._updates, self._due = [], []
-            self._wake.notify()
+            self._wake.notify_all()
+            if neural := self._neural:
+                neural.stop()
         if self._thread.is_alive():
             self._thread.join(wait_seconds)
+        if neural:
+            neural.wait(wait_seconds)
 
     def configure(self, settings: Settings) -> None:
         self._post(partial(self._configure, settings))
+
+    def switch_neural(self, on: bool) -> None:
+        self._post(partial(self._switch_neural, on))
 
     def change_text(self, text: int, old_lines: list[str], new_lines: list[str]) -> None:
         self._post(partial(self._change, text, old_lines, new_lines))
@@ -103,13 +133,14 @@ class Worker:
         """Leave the interpreter to the GUI thread until the next request."""
         self._paused = True
 
-    def ask(self, request: Request) -> None:
+    def ask(self, request: Request, deadline: float) -> None:
+        """The neural model is waited for until `deadline`, by `time.monotonic`."""
         with self._wake:
-            self._request = request
+            self._request, self._deadline = request, deadline
             self._due += self._updates
             self._updates = []
             self._paused = False
-            self._wake.notify()
+            self._wake.notify_all()
 
     def _post(self, update: Callable[[], object]) -> None:
         if not self._stopped:
@@ -136,12 +167,12 @@ class Worker:
             )
             if self._stopped:
                 return False
-            request, self._request = self._request, None
+            request, self._request, deadline = self._request, None, self._deadline
             updates, self._due = self._due, []
         for update in updates:
             update()
         if request:
-            self._deliver(partial(self._listener.answered, self._answer(request)))
+            self._serve(request, deadline)
         elif not next(self._backlog[0][1], False):
             self._backlog.popleft()
             if not self._backlog:
@@ -155,6 +186,30 @@ class Worker:
         )
         predictor.repair = settings.repair
         predictor.snippets = {each.abbreviation: each.text for each in settings.snippets}
+
+    def _switch_neural(self, on: bool) -> None:
+        if self._neural:
+            # First, so that the thread is the last to hold the model, and can free it.
+            self._predictor.use_neural(None)
+            self._neural.stop()
+            self._neural = None
+        english, folder = self._predictor.english, installed.find(self._home)
+        state = Neural.UNUSED if not english else Neural.OFF if folder else Neural.ABSENT
+        self._report_neural(Neural.LOADING if on and state is Neural.OFF else state)
+        with self._wake:
+            if on and english and folder and not self._stopped:
+                self._neural = NeuralThread(
+                    folder, english.model.vocabulary, self._wake, self._is_overtaken, self._on_load
+                )
+
+    def _on_load(self, problem: str) -> None:
+        self._report_neural(Neural.FAILED if problem else Neural.ON, problem)
+
+    def _report_neural(self, state: Neural, problem: str = "") -> None:
+        self._deliver(partial(self._listener.neural_became, state, problem))
+
+    def _is_overtaken(self) -> bool:
+        return self._stopped or self._request is not None
 
     def _document(self, text: int) -> "Document":
         if text not in self._documents:
@@ -181,23 +236,37 @@ class Worker:
             else:
                 self._backlog.append((text, document.count_in_steps(lines, by)))
 
-    def _answer(self, request: Request) -> Answer:
-        predictor = self._predictor
+    def _serve(self, request: Request, deadline: float) -> None:
+        predictor, neural = self._predictor, self._neural
         document = predictor.document = self._document(request.text)
+        predictor.above = request.above
         for line in request.lines:
             document.remove(line)
+        if neural:
+            predictor.use_neural(neural.source)
+            neural.deadline = deadline
+        self._deliver(partial(self._listener.answered, self._answer(request)))
+        if neural:
+            neural.deadline = None
+        if request.wants_phrase and not self._is_overtaken():
+            words = predictor.phrase(request.before, request.after).words
+            if words and not self._is_overtaken():
+                self._deliver(partial(self._listener.continued, request, words))
+        for line in request.lines:
+            document.add(line)
+
+    def _answer(self, request: Request) -> Answer:
+        predictor = self._predictor
         ranked = predictor.rank(request.before, request.after, count=_CANDIDATES)
-        answer = Answer(
+        return Answer(
             request,
             _choose(ranked, request.passed_over),
             _likely_letters(ranked, locate(request.before, request.after).prefix),
             predictor.wants_capital(request.before),
             predictor.is_one_word(request.before, request.after),
             predictor.leading.code,
+            predictor.was_neural,
         )
-        for line in request.lines:
-            document.add(line)
-        return answer
 
 
 def _choose(ranked: "list[Suggestion]", passed_over: frozenset[str]) -> list[str]:

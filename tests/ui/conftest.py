@@ -14,6 +14,7 @@ def start(qtbot, tmp_path, tiny_model):
     def start(load=lambda languages: Predictor(tiny_model), **settings):
         if not users:
             settings.setdefault("learning_offered", True)
+            settings.setdefault("neural_offered", True)
         users.append(User(qtbot, tmp_path / "home", load, settings))
         return users[-1]
 

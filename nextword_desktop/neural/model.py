@@ -1,0 +1,99 @@
+"""What the neural model expects after a passage: one pass, and rarely more to spell a word."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.neural.installed import MOST_TOKENS, TOKENIZER, Installed
+from nextword_desktop.neural.network import Network, Reading, Rows
+from nextword_desktop.neural.passage import Passage
+from nextword_desktop.neural.tokens import Tokens
+
+# A token is spelt out if it is this likely, and this many times likelier than the known words
+# that begin with it.
+_LIKELY = 0.05
+_SURPRISE = 2000
+_WORTH_FOLLOWING = 0.01
+_WIDEST, _DEEPEST = 3, 5
+_SURELY_WHOLE = 0.5
+_LONGEST_READING = MOST_TOKENS - _WIDEST * _DEEPEST
+_CUT = 256
+# Memory is the limit, and not arithmetic.
+_MOST_THREADS = 4
+
+
+class Forecast(NamedTuple):
+    tokens: Rows
+    """The probability that each comes next, less that of the `words`."""
+    words: dict[str, float]
+    """Spelt out to their end."""
+
+
+class NeuralModel:
+    """Use it from one thread at a time; its `tokens` can be used from any."""
+
+    def __init__(self, folder: Path, share_of_cores: float = 1) -> None:
+        threads = min(max(int((os.cpu_count() or 1) * share_of_cores), 1), _MOST_THREADS)
+        self.installed = installed = Installed.open(folder)
+        installed.verify()
+        try:
+            self.tokens = Tokens(folder / TOKENIZER, installed.shape.tokens)
+            network = Network(installed, threads)
+        except Exception as error:
+            # The runtime's errors have no common base. No text of the user's is in them yet.
+            raise NextwordError(f"The neural model cannot run here: {error}") from error
+        # With two, neither a look at another place nor a step back over a cut costs a new reading.
+        self._readings = [Reading(network), Reading(network)]
+
+    def forecast(self, passage: Passage, expected: Rows) -> Forecast:
+        """`expected` has, for each token, how likely the known words that begin with it are."""
+        return next(filter(None, self.work_out(passage, expected)))
+
+    def work_out(self, passage: Passage, expected: Rows) -> Iterator[Forecast | None]:
+        """As `forecast`, in short steps. The last one gives the result."""
+        tokens = self.tokens.encode(passage.text)
+        excess = max(len(tokens) + 1 - _LONGEST_READING, 0)
+        tokens = [self.installed.shape.first_token, *tokens[-(-excess // _CUT) * _CUT :]]
+        reading = self._reading_for(tokens)
+        yield from reading.catch_up(tokens)
+        forecast = Forecast(reading.read(tokens), {})
+        likely = np.flatnonzero(forecast.tokens > _LIKELY)
+        paths: dict[tuple[int, ...], float] = {
+            (token,): forecast.tokens.item(token)
+            for token in likely.tolist()
+            if self.tokens.letters[token]
+            and self.tokens.spaced[token] == passage.spaced
+            and forecast.tokens[token] > _SURPRISE * expected[token]
+        }
+        for _ in range(_DEEPEST):
+            if paths:
+                yield None
+                paths = self._follow(reading, paths, forecast)
+        yield forecast
+
+    def _reading_for(self, tokens: list[int]) -> Reading:
+        recent, older = self._readings
+        shared = recent.shared(tokens)
+        if older.shared(tokens) > shared or len(recent.tokens) - shared > max(shared, _CUT // 4):
+            self._readings.reverse()
+        return self._readings[0]
+
+    def _follow(
+        self, reading: Reading, paths: dict[tuple[int, ...], float], forecast: Forecast
+    ) -> dict[tuple[int, ...], float]:
+        """Move the words that end here into `forecast`, and return the longer paths."""
+        best = sorted(paths, key=paths.__getitem__, reverse=True)[:_WIDEST]
+        longer = {}
+        for path, following in zip(best, reading.branch(best), strict=True):
+            whole = float(following.sum(where=self.tokens.ends_word))
+            if whole > _SURELY_WHOLE:
+                chance = forecast.words[self.tokens.text(path).strip()] = paths[path] * whole
+                forecast.tokens[path[0]] = max(forecast.tokens[path[0]] - chance, 0)
+            for token in np.flatnonzero(following > _WORTH_FOLLOWING / paths[path]).tolist():
+                if self.tokens.letters[token] and not self.tokens.spaced[token]:
+                    longer[*path, token] = paths[path] * following.item(token)
+        return longer

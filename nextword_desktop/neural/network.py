@@ -1,0 +1,123 @@
+"""Runs the converted graph, and keeps what it has read so that only new tokens cost time."""
+
+import math
+import mmap
+import weakref
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from nextword_desktop.neural.installed import BLOCK, GRAPH, MOST_TOKENS, WEIGHTS, ZERO, Installed
+
+Rows = NDArray[np.float32]
+
+_PIECE = 24
+_UNSEEN = np.float32(-1e9)
+
+
+class Network:
+    def __init__(self, installed: Installed, threads: int) -> None:
+        self.shape = installed.shape
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # The graph is already as the optimiser would leave it.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = False
+        options.log_severity_level = 4
+        self.session = onnxruntime.InferenceSession(
+            installed.folder / GRAPH, options, ["CPUExecutionProvider"]
+        )
+        # Read and not mapped, or the whole matrix would soon be in memory a second time.
+        self._weights = (installed.folder / WEIGHTS).open("rb", buffering=0)
+        weakref.finalize(self, self._weights.close)
+
+    def embedding(self, token: int) -> Rows:
+        width = self.shape.width
+        blocks = width // BLOCK
+        self._weights.seek(token * width)
+        codes = np.frombuffer(self._weights.read(width), np.uint8).astype(np.float32)
+        self._weights.seek(self.shape.scales_at + 4 * token * blocks)
+        scales = np.frombuffer(self._weights.read(4 * blocks), np.float32)
+        return (codes - ZERO) * scales.repeat(BLOCK)
+
+
+class Reading:
+    """The network's memory of one text, and of the branches that have been tried at its end."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self.tokens: list[int] = []
+        self._branches: list[tuple[int, ...]] = []
+        shape = network.shape
+        size = shape.layers, 2, 1, shape.cache_heads, MOST_TOKENS, shape.head_size
+        # Unlike numpy's own, this memory is only taken page by page as the text grows.
+        self._cache = np.frombuffer(mmap.mmap(-1, 4 * math.prod(size)), np.float32).reshape(size)
+        self._binding = network.session.io_binding()
+        for layer, pair in enumerate(self._cache):
+            for kind, array in zip(("keys", "values"), pair, strict=True):
+                # The same memory goes in and comes out, so the runtime only appends.
+                value = onnxruntime.OrtValue.ortvalue_from_numpy(array)
+                self._binding.bind_ortvalue_input(f"{kind}{layer}", value)
+                self._binding.bind_ortvalue_output(f"new_{kind}{layer}", value)
+
+    def shared(self, tokens: Sequence[int]) -> int:
+        """How many of `tokens` have been read already."""
+        pairs = enumerate(zip(self.tokens, tokens, strict=False))
+        differing = (place for place, (ours, theirs) in pairs if ours != theirs)
+        return next(differing, min(len(tokens), len(self.tokens)))
+
+    def catch_up(self, tokens: list[int]) -> Iterator[None]:
+        """Read all but the end of `tokens`, in pieces. What is read is kept if this is dropped."""
+        while len(tokens) - (known := self.shared(tokens)) > _PIECE:
+            self.read(tokens[: known + _PIECE])
+            yield
+
+    def read(self, tokens: list[int]) -> Rows:
+        """The probability of each token to come next."""
+        known = min(self.shared(tokens), len(tokens) - 1)
+        self.tokens, self._branches = tokens[:known], []
+        hidden = np.zeros((len(tokens) - known, len(tokens)), np.float32)
+        rows = self._run(tokens[known:], range(known, len(tokens)), hidden, [len(hidden) - 1])
+        self.tokens = tokens
+        probabilities: Rows = rows[0]
+        return probabilities
+
+    def branch(self, paths: list[tuple[int, ...]]) -> Rows:
+        """What follows each path after the text. All of a path but its end was tried before."""
+        start = len(self.tokens)
+        branches = [*self._branches, *paths]
+        hidden = np.zeros((len(paths), start + len(branches)), np.float32)
+        hidden[:, start:] = [
+            [0 if path[: len(other)] == other else _UNSEEN for other in branches] for path in paths
+        ]
+        positions = [start + len(path) - 1 for path in paths]
+        rows = self._run([path[-1] for path in paths], positions, hidden, range(len(paths)))
+        self._branches = branches
+        return rows
+
+    def _run(
+        self, tokens: list[int], positions: Sequence[int], hidden: Rows, wanted: Sequence[int]
+    ) -> Rows:
+        length = hidden.shape[1]
+        logits = np.empty((1, len(wanted), self._network.shape.tokens), np.float32)
+        inputs = {
+            "embeddings": np.array([list(map(self._network.embedding, tokens))]),
+            "positions": np.array([positions], np.int64),
+            "hidden": hidden[None, None],
+            "wanted": np.array(wanted, np.int64),
+            "last": np.array([length - 1], np.int32),
+            "length": np.array(length, np.int32),
+        }
+        for name, array in inputs.items():
+            self._binding.bind_cpu_input(name, array)
+        output = onnxruntime.OrtValue.ortvalue_from_numpy(logits)
+        self._binding.bind_ortvalue_output("logits", output)
+        self._network.session.run_with_iobinding(self._binding)
+        rows: Rows = logits[0]
+        rows -= rows.max(axis=1, keepdims=True)
+        np.exp(rows, out=rows)
+        rows /= rows.sum(axis=1, keepdims=True)
+        return rows

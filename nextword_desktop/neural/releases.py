@@ -1,0 +1,51 @@
+"""The published models that can be installed, each pinned to one revision and its hashes."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from nextword_desktop.storage import paths
+
+_TOKENIZER = "15869f0f89864b61e54afdef954c68d8ab69daecd4ae4db23d6c57171238f7af"
+
+
+class Release(NamedTuple):
+    repository: str
+    revision: str
+    download_mb: int
+    installed_mb: int
+    hashes: dict[str, str]
+    """SHA-256 by file. That of a JSON file is of its data, however it was saved."""
+    adapter: Path | None = None
+    """A small change to the weights that fits them to everyday writing."""
+
+    @property
+    def name(self) -> str:
+        return self.repository.rpartition("/")[2]
+
+
+RELEASES = {
+    "135M": Release(
+        "HuggingFaceTB/SmolLM2-135M",
+        "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
+        271,
+        146,
+        {
+            "config.json": "751e4f1215bfcf2b078afff2df942944ccac28aac1617b809497de99bdf72d45",
+            "tokenizer.json": _TOKENIZER,
+            "model.safetensors": "80521b40281d6ce74e35c9282c22539e75aa0ac8578892b2a59955ef78d55da1",
+        },
+        paths.MODELS / "adapters" / "SmolLM2-135M.safetensors",
+    ),
+    "360M": Release(
+        "HuggingFaceTB/SmolLM2-360M",
+        "f8027fd0eaeea54caa13c31d31b9fdc459c38b49",
+        726,
+        388,
+        {
+            "config.json": "26ba7c13e819a4fda940c82f07619bc5c85f968fba666d11dd7d54197cb95b31",
+            "tokenizer.json": _TOKENIZER,
+            "model.safetensors": "7aaff6661428bed033abba9522bec81938678642cca3181fe752b6ca9e1e540f",
+        },
+    ),
+}
+DEFAULT = "135M"

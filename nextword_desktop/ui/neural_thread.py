@@ -1,0 +1,116 @@
+"""The neural model's thread. The prediction thread waits for it only as long as it may."""
+
+import ctypes
+import gc
+import statistics
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nextword_desktop.ui.background import explain
+
+if TYPE_CHECKING:
+    from nextword_desktop.model.ngrams import Vector
+    from nextword_desktop.model.vocabulary import Vocabulary
+    from nextword_desktop.neural.model import Forecast, NeuralModel
+    from nextword_desktop.neural.passage import Passage
+    from nextword_desktop.predict.neural import NeuralSource
+
+
+class NeuralThread:
+    def __init__(
+        self,
+        folder: Path,
+        vocabulary: "Vocabulary",
+        wake: threading.Condition,
+        is_overtaken: Callable[[], object],
+        ended_loading: Callable[[str], object],
+    ) -> None:
+        """`wake` is the prediction thread's. `ended_loading` is told of a failure, also later."""
+        self._wake, self._is_overtaken, self._tell = wake, is_overtaken, ended_loading
+        self.source: NeuralSource | None = None
+        self.deadline: float | None = None
+        """By `time.monotonic`. With none, `forecast` waits until it is overtaken."""
+        self._job: tuple[Passage, Vector] | None = None
+        self._done: tuple[Passage, Forecast] | None = None
+        self._seconds = deque([0.0], maxlen=5)
+        self._stopped = False
+        self._thread = threading.Thread(
+            target=self._run, args=(folder, vocabulary), name="neural", daemon=True
+        )
+        self._thread.start()
+
+    def stop(self) -> None:
+        with self._wake:
+            self._stopped, self.source = True, None
+            self._wake.notify_all()
+
+    def wait(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
+    def forecast(self, passage: "Passage", expected: "Vector") -> "Forecast | None":
+        """If this gives up, the work goes on, and the word's next letter finds it done."""
+
+        def result() -> "Forecast | None":
+            return self._done[1] if self._done and self._done[0] == passage else None
+
+        with self._wake:
+            if not result() and not (self._job and self._job[0] == passage):
+                self._job = passage, expected
+                self._wake.notify_all()
+            left = None if self.deadline is None else self.deadline - time.monotonic()
+            # On a machine that is always late, waiting would only delay the compact answer.
+            if left is None or left > statistics.median(self._seconds):
+                self._wake.wait_for(lambda: result() or self._stopped or self._is_overtaken(), left)
+            return result()
+
+    def _run(self, folder: Path, vocabulary: "Vocabulary") -> None:
+        try:
+            self._serve(folder, vocabulary)
+        except Exception as error:  # noqa: BLE001 - `explain` reports what it does not expect.
+            if not self._stopped:
+                self.stop()
+                self._tell(str(explain(error)))
+        self._job = self._done = None
+        _release_memory()
+
+    def _serve(self, folder: Path, vocabulary: "Vocabulary") -> None:
+        from nextword_desktop.neural.model import NeuralModel  # Only while it is switched on.
+        from nextword_desktop.predict.neural import NeuralSource
+
+        model = NeuralModel(folder, share_of_cores=0.5)
+        source = NeuralSource(model.tokens, self.forecast, vocabulary)
+        with self._wake:
+            if self._stopped:
+                return
+            self.source = source
+        self._tell("")
+        while True:
+            with self._wake:
+                self._wake.wait_for(lambda: self._stopped or self._job)
+                job = self._job
+            if self._stopped or job is None:
+                return
+            self._work_on(model, job)
+
+    def _work_on(self, model: "NeuralModel", job: "tuple[Passage, Vector]") -> None:
+        since = time.monotonic()
+        for forecast in model.work_out(*job):
+            with self._wake:
+                if self._stopped or self._job is not job:
+                    return
+                if forecast:
+                    self._seconds.append(time.monotonic() - since)
+                    self._job, self._done = None, (job[0], forecast)
+                    self._wake.notify_all()
+
+
+def _release_memory() -> None:
+    gc.collect(1)
+    # glibc keeps what was freed, unless it is asked.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -1,0 +1,65 @@
+import pytest
+
+from nextword_desktop import Predictor
+from tests.support import model_from
+
+TEXT = (
+    "Thank you very much for your help.\n" * 30
+    + "We go home now.\nWe go out now.\nWe go up now.\n" * 10
+    + "We go under.\n" * 2
+    + "What a fucking mess it is.\n" * 30
+    + "one two three four five six seven eight nine\n" * 30
+)
+
+
+@pytest.fixture
+def predictor(tmp_path):
+    return Predictor(model_from(tmp_path, TEXT))
+
+
+@pytest.mark.parametrize(
+    ("before", "phrase"),
+    [
+        ("Thank you ", "very much for your help"),
+        ("Thank you ve", "very much for your help"),
+        ("Thank you very", "very much for your help"),
+        ("Thank you very much for your ", ""),
+        ("Thank you very much for your", ""),
+        ("Thank you vrey", ""),
+        ("Thank you,", ""),
+        ("We ", ""),
+        ("We go h", "home now"),
+        ("What ", ""),
+        ("one ", "two three four five six seven"),
+    ],
+)
+def test_phrases(predictor, before, phrase):
+    assert " ".join(predictor.phrase(before).words) == phrase
+
+
+def test_a_learned_phrase(predictor):
+    predictor.learn("With kind regards from the whole crew.\n" * 8)
+    assert predictor.phrase("With kind r").words == ("regards", "from", "the", "whole", "crew")
+
+
+def test_asking_for_phrases_changes_no_suggestion(tmp_path):
+    plain, asked = (Predictor(model_from(tmp_path, TEXT)) for _ in range(2))
+    text = "Thank you very much indeed. We go home now"
+    for predictor in (plain, asked):
+        predictor.learn("Thank you very much indeed.\n" * 3)
+    for end in range(len(text)):
+        assert asked.rank(text[:end]) == plain.rank(text[:end])
+        asked.phrase(text[:end])
+
+
+@pytest.mark.parametrize(("letters", "phrase"), [(4, ("up", "now")), (1, ())])
+def test_a_word_that_was_typed_past_begins_a_phrase_only_for_one_who_does_that(
+    predictor, letters, phrase
+):
+    for _ in range(40):
+        for before in ["Thank you " + "very"[:typed] for typed in range(letters)]:
+            predictor.predict(before)
+        predictor.predict("Thank you very ")
+    assert "up" in predictor.predict("We go ")
+    predictor.predict("We go u")
+    assert predictor.phrase("We go u").words == phrase
