@@ -1,12 +1,16 @@
 """The report's time and memory on a corpus, and on ten times as much text."""
 
+import contextlib
 import json
 import os
 import random
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+import psutil
 
 from nextword_desktop.training.sources import find_sources
 
@@ -45,13 +49,21 @@ def _measure(label: str, corpus: Path, scratch: Path) -> None:
     command += ["-o", str(page), "--json", str(tables), "--no-progress"]
     environment = os.environ | {"NEXTWORD_HOME": str(scratch / "home")}
     start = time.monotonic()
-    _, status, used = os.wait4(os.posix_spawn(sys.executable, command, environment), 0)
-    seconds = time.monotonic() - start
-    if status:
+    before, peak = os.times(), 0
+    child = psutil.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+    while child.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_info().rss for each in (child, *child.children())))
+        time.sleep(0.05)
+    seconds, after = time.monotonic() - start, os.times()
+    cpu = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+    if child.returncode:
         raise SystemExit(f"The report on {corpus} failed.")
     (overall,) = json.loads(tables.read_bytes())["tables"]["overall"]
     print(
         f"{label}: {overall['words']:,} words in {seconds:.1f} s"
-        f" ({used.ru_utime + used.ru_stime:.1f} s of CPU), peak {used.ru_maxrss / 1024:,.0f} MiB;"
+        f" ({cpu:.1f} s of CPU), peak {peak / 2**20:,.0f} MiB;"
         f" {overall['cover_50']:,} words cover half; page {page.stat().st_size / 1e6:.2f} MB"
     )

@@ -22,6 +22,8 @@ from nextword_desktop.storage.atomic import make_private_folder
 with contextlib.suppress(OSError):
     make_private_folder(paths.user_folder())
 os.environ["MPLCONFIGDIR"] = str(paths.user_folder() / "plot-fonts")
+# Left to choose, it would try to open a display.
+os.environ["MPLBACKEND"] = "svg"
 
 import matplotlib
 from matplotlib import style, ticker
@@ -156,18 +158,22 @@ def neighbour_graph(word: str, rows: Sequence[NeighbourRow]) -> Markup:
         along = np.linspace(0, 1, 24)
         eased = along**2 * (3 - 2 * along)
         greatest = max(row.share for row in rows)
+        # The longer the words, the less room is left for the lines.
+        spread = min(0.44, 0.79 - 0.026 * max(len(_label(row.neighbour)) for row in rows))
         for side, sign, colour in (("before", -1, COLOURS[1]), ("after", 1, COLOURS[2])):
             text: dict[str, Any] = {"ha": "right" if sign < 0 else "left", "va": "center"}
-            axes.text(sign * 0.49, half + 0.4, side.upper(), size=8, **text)
+            axes.text(sign * (spread + 0.05), half + 0.4, side.upper(), size=8, **text)
             own = [row for row in rows if row.side == side]
             for place, row in enumerate(own):
                 height = (len(own) - 1) / 2 - place
                 width = 1 + 7 * row.share / greatest
-                axes.plot(sign * 0.44 * along, height * eased, color=colour, lw=width, alpha=0.45)
-                axes.plot(sign * 0.44, height, "o", color=colour, markersize=4 + width)
+                axes.plot(sign * spread * along, height * eased, color=colour, lw=width, alpha=0.45)
+                axes.plot(sign * spread, height, "o", color=colour, markersize=4 + width)
                 name, share = _label(row.neighbour), f"{row.share:.1%}"
                 label = f"{share}\u2002{name}" if sign > 0 else f"{name}\u2002{share}"
-                axes.text(sign * 0.49, height, label, gid="neighbour", in_layout=False, **text)
+                axes.text(
+                    sign * (spread + 0.05), height, label, gid="neighbour", in_layout=False, **text
+                )
         pill = {"boxstyle": "round,pad=0.5,rounding_size=0.9", "fc": "#3757d5", "ec": "none"}
         axes.text(0, 0, _label(word), size=12, ha="center", va="center", bbox=pill, gid="centre")
         return _svg(axes)
