@@ -18,7 +18,6 @@ from tqdm import tqdm
 from nextword_desktop.analysis.scores import Scores, mean_of, scores_of
 from nextword_desktop.analysis.typist import Tally, Typist, targets
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.model.ngrams import NgramModel
 from nextword_desktop.predict.predictor import Predictor
 from nextword_desktop.training.selection import Selection
 from nextword_desktop.training.sources import TextSource
@@ -35,7 +34,9 @@ class Candidate:
     neural: bool = False
 
     def predictor(self) -> Predictor:
-        predictor = Predictor(self.path)
+        predictor = Predictor(self.path, neural=self.neural)
+        if self.neural and not predictor.neural_size:
+            raise NextwordError(f"The neural model is for English, and {self.name} is not English.")
         predictor.predict("")  # What the first call sets up is no part of the latency.
         return predictor
 
@@ -65,6 +66,7 @@ class Result:
     name: str
     smoothing: str
     order: int
+    neural: bool
     bytes: int
     sources: list[Scores]
     mean: Scores
@@ -75,7 +77,7 @@ def evaluate(
 ) -> list[Result]:
     """Only the latencies depend on `jobs`. Bad models and inputs are refused before any typing."""
     for candidate in candidates:
-        NgramModel(candidate.path)
+        candidate.predictor()
     words = sum(_count_words(trial, source) for source in trial.sources)
     jobs = jobs if words >= _WORDS_WORTH_A_POOL else 1
     total = words * len(candidates)
@@ -117,8 +119,10 @@ def _result(
             tallies[number].add(tally)
             advance(words)
     rows = list(map(scores_of, (source.name for source in trial.sources), tallies))
-    size = candidate.path.stat().st_size
-    return Result(candidate.name, model.smoothing, model.order, size, rows, mean_of(rows))
+    size = candidate.path.stat().st_size + predictor.neural_size
+    return Result(
+        candidate.name, model.smoothing, model.order, candidate.neural, size, rows, mean_of(rows)
+    )
 
 
 def _batches(trial: Trial) -> Iterator[tuple[int, list[str]]]:

@@ -35,6 +35,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         metavar="FILE",
         help="a model, or a shipped one's language; repeat it to compare (default: --language's)",
     )
+    add("--neural", action="store_true", help="add the installed neural model to each model")
     add("--max-words", type=int, metavar="N", help="stop each source at the line with word N")
     add("--document", action="store_true", help="let the predictor see a source's earlier lines")
     add("--history", type=Path, metavar="FILE", help="learn this text first, in memory")
@@ -68,7 +69,10 @@ def run(options: argparse.Namespace) -> None:
         find_sources([options.history], options.language) if options.history else (),
     )
     results = evaluate(
-        [Candidate(*named) for named in named_models(options.model, options.language)],
+        [
+            Candidate(*named, options.neural)
+            for named in named_models(options.model, options.language)
+        ],
         trial,
         jobs=options.jobs or Resources().workers,
         progress=sys.stderr.isatty() if options.progress is None else options.progress,
@@ -117,7 +121,7 @@ def table(results: "Sequence[Result]") -> str:
 def _cells(result: "Result", scores: "Scores") -> tuple[str, ...]:
     return (
         scores.name,
-        result.name,
+        result.name + (" + neural" if result.neural else ""),
         f"{scores.words:,}",
         f"{100 * scores.top1:.1f} ± {100 * scores.top1_margin:.1f}",
         f"{100 * scores.top3:.1f} ± {100 * scores.top3_margin:.1f}",

@@ -131,3 +131,16 @@ def test_errors_name_their_cause(file_of, capsys, text, arguments, message):
 def test_scores_that_are_no_probabilities_have_no_perplexity(tmp_path, score, settings):
     scores = score("one two", model_from(tmp_path, "one two three\n" * 9, **settings))
     assert (scores.top1, scores.perplexity) == (1, None)
+
+
+def test_the_neural_model_is_used_and_counted(
+    tiny_model, file_of, neural_home, tokens_read, capsys
+):
+    arguments = ["evaluate", str(file_of("We say hello")), "--neural", "--json", "--model"]
+    assert main([*arguments, str(tiny_model)]) == 0
+    (result,) = json.loads(capsys.readouterr().out)["models"]
+    assert len(tokens_read) >= 3
+    assert result["bytes"] > tiny_model.stat().st_size
+    assert (result["neural"], result["mean"]["perplexity"]) == (True, None)
+    assert main([*arguments, "de"]) == 1
+    assert "not English" in capsys.readouterr().err
