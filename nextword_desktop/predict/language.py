@@ -1,7 +1,5 @@
 """One model, with everything that goes by its ids."""
 
-import math
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,11 +18,6 @@ from nextword_desktop.predict.repair import Repairer
 from nextword_desktop.predict.usage import Usage
 from nextword_desktop.text.tokenizer import CASE_HIDING
 
-# Each word further back says this much less about the language being written.
-_FADING = 0.5
-_RAREST = 2e-8
-_LEAST_SHARE = 0.002
-
 
 class Mix(NamedTuple):
     scores: Vector
@@ -39,6 +32,7 @@ class Language:
     def __init__(self, path: Path) -> None:
         self.model = NgramModel(path)
         self.code = str(self.model.metadata.get("language", ""))
+        self.context = self.model.tokenizer.context
         self.lexicon = Lexicon(self.model)
         self.reader = Reader(self.model.tokenizer, self.lexicon)
         self.matcher = Matcher(self.lexicon)
@@ -96,18 +90,3 @@ class Language:
         return sum(map(self.model.unigram.item, vocabulary.twins(found))) * (
             1 if spelt_so else 0.02
         )
-
-
-def shares(languages: Sequence[Language], words: Sequence[str]) -> list[float]:
-    """How likely each language is to be the one that `words` end in."""
-    evidence = [
-        sum(
-            _FADING**back * math.log(language.frequency(word) + _RAREST)
-            for back, word in enumerate(reversed(words))
-        )
-        for language in languages
-    ]
-    # With nothing to go by, the first language leads.
-    evidence[0] += 1.0
-    odds = [math.exp(each - max(evidence)) for each in evidence]
-    return [max(each / sum(odds), _LEAST_SHARE) for each in odds]

@@ -11,26 +11,23 @@ from nextword_desktop.neural import installed
 from nextword_desktop.predict import continuation
 from nextword_desktop.predict.continuation import Phrase
 from nextword_desktop.predict.document import Document
+from nextword_desktop.predict.ensemble import Ensemble
 from nextword_desktop.predict.habit import Habit
-from nextword_desktop.predict.language import Language, shares
+from nextword_desktop.predict.language import Language
 from nextword_desktop.predict.lessons import Teacher
 from nextword_desktop.predict.neural import NeuralSource
 from nextword_desktop.predict.personal import Personal
-from nextword_desktop.predict.ranking import SLOTS, Outlook, Ranking, Situation, Suggestion
-from nextword_desktop.predict.usage import total
+from nextword_desktop.predict.ranking import SLOTS, Ranking, Situation, Suggestion
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.lesson import Lesson
-from nextword_desktop.text import case, folding
+from nextword_desktop.text import folding
 from nextword_desktop.text.accept import needs_space_before
 from nextword_desktop.text.cursor import Spot, chunk_before, last_chunks, locate
-from nextword_desktop.text.tokenizer import CASE_HIDING, is_word, starts_sentence
+from nextword_desktop.text.tokenizer import is_word, starts_sentence
 
 LONGEST_TEXT = 20_000_000
 _RARE = 2e-5
-# How far back the language being written is judged, and how long a word with its space can be.
-_RECENT_CHARACTERS = 120
-_RECENT_WORDS = 6
-_LEAST_ENGLISH_FOR_NEURAL = 0.1
+_LONGEST_CHUNK = 120
 
 
 class Predictor:
@@ -69,6 +66,7 @@ class Predictor:
         self.set_filter(filter_profanity, allowed_words)
         self._place: tuple[Document, str, str, str] | None = None
         self._situation: Situation | None = None
+        self._ensemble = Ensemble(self.languages)
         self._habit = Habit()
         self._tokenizer = self.languages[0].model.tokenizer
         self.leading = self.languages[0]
@@ -171,8 +169,7 @@ class Predictor:
     def wants_capital(self, before: str) -> bool:
         """Whether a letter typed next would begin a sentence."""
         begins_word = not chunk_before(before).strip("\"'“„‘«([")
-        tokenizer = self.leading.model.tokenizer
-        return begins_word and starts_sentence(tokenizer.context(last_chunks(before)))
+        return begins_word and starts_sentence(self.leading.context(last_chunks(before)))
 
     def is_one_word(self, before: str, after: str) -> bool:
         """Whether the letters around the cursor are one word, or two that touch."""
@@ -220,35 +217,15 @@ class Predictor:
         """If the text has grown by a word, note how well it had been predicted."""
         word = ""
         if self._place and head.startswith(old := self._place[1]):
-            chunks = head[len(old) : len(old) + _RECENT_CHARACTERS].split()
+            chunks = head[len(old) : len(old) + _LONGEST_CHUNK].split()
             tokens = self._tokenizer.recent_chunk_tokens(chunks[0]) if chunks else ()
             word = tokens[0] if tokens and is_word(tokens[0]) else ""
         self._habit.end_word(word)
-        situation, personal = self._situation, self.leading.personal
-        if word and personal and situation and (rivals := situation.leading.mix.rivals):
-            personal.observe(rivals, situation.id_of(word))
+        if word and self._situation and (self.leading.personal or len(self.languages) > 1):
+            self._ensemble.observe(self._situation, word)
 
     def _size_up(self, head: str, trust: float | None = None) -> Situation:
-        chunks = last_chunks(head)
-        weights = [1.0]
-        if len(self.languages) > 1:
-            recent = list(filter(is_word, self._tokenizer.tokens(head[-_RECENT_CHARACTERS:])))
-            weights = shares(self.languages, recent[-_RECENT_WORDS:])
-        outlooks = []
-        for language, usage, weight in zip(
-            self.languages, self.document.usages, weights, strict=True
-        ):
-            own_tokens = language.model.tokenizer.context(chunks)
-            reads = language.neural and weight > _LEAST_ENGLISH_FOR_NEURAL
-            mix = language.mix(own_tokens, usage, self.above + head if reads else None, trust)
-            outlooks.append(Outlook(language, usage, mix, weight / total(mix.scores)))
-            if len(outlooks) - 1 == weights.index(max(weights)):
-                tokens, leading = own_tokens, outlooks[-1]
-        shouting = len(tokens) > 2 and all(
-            is_word(token) and case.is_shouted(token) for token in tokens[-2:]
-        )
-        hidden = tokens[-1] in CASE_HIDING
-        return Situation(outlooks, leading, starts_sentence(tokens), hidden, shouting)
+        return self._ensemble.size_up(head, self.above, self.document.usages, trust)
 
     def _fill(
         self,

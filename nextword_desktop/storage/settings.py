@@ -33,6 +33,9 @@ class Settings:
     """In characters; 0 fills the window."""
 
     languages: tuple[str, ...] = ("en",)
+    own_models: tuple[str, ...] = ()
+    """The names of those that are on."""
+    own_models_only: bool = False
     auto_space: bool = True
     repair: bool = True
     filter_profanity: bool = True

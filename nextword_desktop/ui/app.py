@@ -17,6 +17,7 @@ from nextword_desktop.storage.encoding import detect_codec
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.ui import process
 from nextword_desktop.ui.background import Lane
+from nextword_desktop.ui.choice import starting_with
 from nextword_desktop.ui.instance import Instance
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.window import Window
@@ -60,9 +61,7 @@ def run(application: QApplication, files: list[Path], model: Path | None = None)
     if not instance.claim(files):
         return 0
     services = Services(home)
-    window = Window(
-        services, lambda languages: nextword_desktop.Predictor(model, language=languages)
-    )
+    window = Window(services, starting_with(model, services))
     _open(window, files)
     # The timer fires after the first paint, which loading numpy would otherwise hold up.
     QTimer.singleShot(0, window.assistant.worker.start)

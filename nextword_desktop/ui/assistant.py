@@ -11,12 +11,13 @@ from nextword_desktop.text import folding
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.cursor import locate
 from nextword_desktop.ui.background import single_shot
+from nextword_desktop.ui.choice import Choice, LoadPredictor
 from nextword_desktop.ui.editor import Editor
 from nextword_desktop.ui.guard import RepeatGuard
 from nextword_desktop.ui.pace import Pace
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.text_area import Edited
-from nextword_desktop.ui.worker import Answer, LoadPredictor, Neural, Request, Worker
+from nextword_desktop.ui.worker import Answer, Neural, Request, Worker
 
 if TYPE_CHECKING:
     from nextword_desktop.storage.lesson import Lesson
@@ -47,7 +48,7 @@ class Assistant(QObject):
         super().__init__(parent)
         self._services = services
         self._load = load
-        self._languages = services.settings.languages
+        self._choice = Choice.of(services)
         self.worker = self._new_worker()
         self.is_banning = False
         """The next suggestion chosen is one never to show again."""
@@ -73,6 +74,11 @@ class Assistant(QObject):
         """Whether the words on show are those for the text and cursor as they are."""
         answered = self._asked and self._shown and self._shown[0].request is self._asked[0]
         return bool(answered) and not self._timer.isActive()
+
+    @property
+    def language(self) -> str:
+        """That of the words on show."""
+        return self._shown[0].language if self._shown else ""
 
     def watch(self, editor: Editor) -> None:
         self._editors.append(editor)
@@ -170,12 +176,12 @@ class Assistant(QObject):
 
     def _new_worker(self) -> Worker:
         services = self._services
-        load = partial(self._load, self._languages)
+        load = partial(self._load, self._choice)
         return Worker(services.courier, services.neural_home, load, self)
 
     def _configure(self, settings: Settings) -> None:
-        if settings.languages != self._languages:
-            self._languages = settings.languages
+        if (choice := Choice.of(self._services)) != self._choice:
+            self._choice = choice
             self.worker.stop()
             self.worker, self._neural_on = self._new_worker(), None
             for editor in self._editors:
@@ -234,7 +240,7 @@ class Assistant(QObject):
             and not (editor.is_composing or editor.isReadOnly())
         )
         first_line = start.line
-        if len(self._languages) > 1:
+        if len(self._choice.languages) + len(self._choice.own) > 1:
             # The lines above say which language a new one is likely to be in.
             first_line = max(start.line - _LINES_ABOVE, 0)
             near = editor.buffer.lines[first_line : start.line]

@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
+from shiboken6 import isValid
 
 import nextword_desktop
 from nextword_desktop.ui.background import single_shot
+from nextword_desktop.ui.notices import Notices
 
 _GRACE_MS = 3000
 _NICENESS = 10
+_STEPS = 1000
 _PREFIX = "nextword-cli: "
 
 
@@ -48,6 +51,17 @@ class RunningCommand(QObject):
         # Later, so that even a failure to start reaches those who are about to connect.
         self._starter = single_shot(self, 0, process.start)
         self._starter.start()
+
+    def show_on(self, notices: Notices, topic: str, message: str) -> None:
+        """As a bar with a Cancel button."""
+        bar = notices.progress(topic, message, self.cancel)
+
+        def advance(_task: str, done: float) -> None:
+            if isValid(bar):
+                bar.setMaximum(_STEPS)
+                bar.setValue(round(done * _STEPS))
+
+        self.progressed.connect(advance)
 
     def cancel(self) -> None:
         """The command is given a moment to clean up."""

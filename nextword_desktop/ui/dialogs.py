@@ -72,11 +72,9 @@ def choose_target(
     chosen: Callable[[Path], object],
 ) -> None:
     """`suffix` is added to a name that is typed without one."""
-    is_pdf = suffix == "pdf"
+    filters = [f"{suffix.upper()} (*.{suffix})"] if suffix in ("pdf", "html") else _TEXT_FILTERS
     near = proposal if proposal.is_absolute() else None
-    dialog = _file_dialog(
-        parent, services, title, near, ["PDF (*.pdf)"] if is_pdf else _TEXT_FILTERS
-    )
+    dialog = _file_dialog(parent, services, title, near, filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(proposal.name)

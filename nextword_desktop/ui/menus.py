@@ -13,6 +13,7 @@ from nextword_desktop.neural.releases import RELEASES
 from nextword_desktop.storage import encoding, paths
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.ui import theme
+from nextword_desktop.ui.choice import Choice, toggle_language
 from nextword_desktop.ui.controls import Command, literal
 from nextword_desktop.ui.key_layouts import layout_names
 from nextword_desktop.ui.status_bar import language_name
@@ -134,6 +135,7 @@ class Menus:
         window, learning = self._window, self._window.learning
         menu = _add_menu(window.menuBar(), "&Words")
         window.status.language.setMenu(self._submenu(menu, "&Languages", self._fill_languages))
+        self._add(menu, "Mo&dels…", window.workshop.show_dialog)
         self._submenu(menu, "Neu&ral Model", self._fill_neural)
         self._switch(menu, "Suggest &Phrases", "phrases")
         menu.addSeparator()
@@ -149,21 +151,12 @@ class Menus:
         self._add(menu, "Learn from a F&older…", learning.choose_folder)
 
     def _fill_languages(self, menu: QMenu) -> None:
-        shipped, settings = paths.shipped_languages(), self._services.settings
-        chosen = [code for code in settings.languages if code in shipped]
-
-        def toggle(code: str) -> None:
-            others = [each for each in chosen if each != code]
-            languages = tuple((others or chosen) if code in chosen else [*chosen, code])
-            dropped = settings.keyboard_layout == code and code not in languages
-            layout = languages[0] if dropped else settings.keyboard_layout
-            self._services.change_settings(languages=languages, keyboard_layout=layout)
-
-        for code in shipped:
+        services = self._services
+        for code in paths.shipped_languages():
             action = menu.addAction(language_name(code))
-            action.triggered.connect(lambda _checked=False, code=code: toggle(code))
+            action.triggered.connect(lambda _on=False, code=code: toggle_language(services, code))
             action.setCheckable(True)
-            action.setChecked(code in chosen)
+            action.setChecked(code in Choice.of(services).languages)
 
     def _fill_neural(self, menu: QMenu) -> None:
         neural, services = self._window.neural, self._services

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _TOPIC = "neural"
 _OFFER = "A neural model makes English suggestions much better. It runs on this computer."
-_STEPS = 1000
 
 
 class NeuralControls(QObject):
@@ -43,15 +42,7 @@ class NeuralControls(QObject):
     def _install(self, name: str, *arguments: str | Path) -> None:
         if not (command := self._run("install", "--progress-json", *arguments)):
             return
-        bar = self._notices.progress(_TOPIC, f"Installing {name}…", command.cancel)
-        notice = self._notices.shown[_TOPIC]
-
-        def advance(_task: str, done: float) -> None:
-            if self._notices.shown.get(_TOPIC) is notice:
-                bar.setMaximum(_STEPS)
-                bar.setValue(round(done * _STEPS))
-
-        command.progressed.connect(advance)
+        command.show_on(self._notices, _TOPIC, f"Installing {name}…")
         command.succeeded.connect(partial(self._services.change_settings, neural=True))
         command.succeeded.connect(partial(self._tell, "The neural model is installed."))
 

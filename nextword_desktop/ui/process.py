@@ -27,6 +27,9 @@ def make_application() -> QApplication:
     gc.set_threshold(2000, 10, 1000)
     # Nothing here is worth numpy's pool of threads, which spin when they start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if getattr(sys, "frozen", False):
+        # A browser that we start must not load the bundle's libraries.
+        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Nextword")
     application.setDesktopFileName("nextword")

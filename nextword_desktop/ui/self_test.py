@@ -9,10 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressBar
 
-import nextword_desktop
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.ui import process
+from nextword_desktop.ui.choice import starting_with
 from nextword_desktop.ui.keyboard import send_character, send_key
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.window import Window
@@ -71,9 +71,7 @@ def self_test(model: Path | None) -> int:
         path.write_text("Grüße für später.\n", encoding="utf-8", newline="")
         services = Services(Path(folder, "home"), neural_home=user_folder())
         services.change_settings(learning="on", learning_offered=True, neural_offered=True)
-        window = Window(
-            services, lambda languages: nextword_desktop.Predictor(model, language=languages)
-        )
+        window = Window(services, starting_with(model, services))
         try:
             window.show()
             check(

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from nextword_desktop.storage.own_models import OwnModels
 from nextword_desktop.storage.settings import Record, Session, Settings, Store
 from nextword_desktop.ui.background import Courier, Lane
 
@@ -26,6 +27,7 @@ class Services(QObject):
         self.unfinished: list[Lane] = []
         """Other work that the program waits for before it ends."""
         self.learned_path = home / "learned.sqlite"
+        self.own_models = OwnModels(home)
         self.recovery_folder = home / "recovery"
         self._settings_store = Store(home / "settings.json", Settings)
         self._session_store = Store(home / "session.json", Session)

@@ -11,6 +11,7 @@ from nextword_desktop.storage.paths import RESOURCES
 from nextword_desktop.storage.settings import Settings, clamped
 from nextword_desktop.ui import dialogs, help
 from nextword_desktop.ui.assistant import Assistant
+from nextword_desktop.ui.choice import LoadPredictor
 from nextword_desktop.ui.dwell import Dwell
 from nextword_desktop.ui.find_bar import FindBar
 from nextword_desktop.ui.keyboard import Keyboard
@@ -26,7 +27,8 @@ from nextword_desktop.ui.suggestion_bar import SuggestionBar
 from nextword_desktop.ui.tab import Tab
 from nextword_desktop.ui.tabs import Tabs
 from nextword_desktop.ui.theme import apply_theme
-from nextword_desktop.ui.worker import Answer, LoadPredictor
+from nextword_desktop.ui.worker import Answer
+from nextword_desktop.ui.workshop import Workshop
 
 _FIRST_SIZE = QSize(980, 760)
 _ZOOM_STEP = 10
@@ -53,6 +55,7 @@ class Window(QMainWindow):
         self.learner = Learner(self, services, self.assistant)
         self.learning = LearningControls(self)
         self.neural = NeuralControls(self)
+        self.workshop = Workshop(self)
         self.menus = Menus(self)
         self._discarded: set[Tab] = set()
         self._has_left = False
@@ -211,7 +214,11 @@ class Window(QMainWindow):
     def _on_no_model(self, message: str) -> None:
         self.suggestions.show_words([])
         self.status.show_language("")
-        self.notices.tell("model", f"{message} You can write and save without suggestions.")
+        standard = partial(self.services.change_settings, own_models=(), own_models_only=False)
+        choices = {"Use the &Standard Model": standard} if self.services.settings.own_models else {}
+        self.notices.tell(
+            "model", f"{message} You can write and save without suggestions.", choices
+        )
 
     def _on_keyboard_dragged(self) -> None:
         self._nudge(

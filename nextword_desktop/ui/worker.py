@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -28,9 +28,6 @@ _LEAST_LETTER_CHANCE = 0.02
 # A change smaller than this counts at once; a larger one is read between requests.
 _AT_ONCE = 20_000
 _LESSONS = 0  # In the backlog, in place of a text's number.
-
-LoadPredictor = Callable[[Sequence[str]], "Predictor"]
-"""Is given the languages."""
 
 
 class Request(NamedTuple):

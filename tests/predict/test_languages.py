@@ -3,6 +3,7 @@ import pytest
 from nextword_desktop import Predictor
 from nextword_desktop.model.profanity import ProfanityFilter
 from nextword_desktop.storage import paths
+from tests.support import model_from
 
 
 @pytest.fixture(scope="module")
@@ -117,3 +118,19 @@ def test_each_shipped_model_is_complete_and_within_its_size(language):
     assert "CC BY-SA 4.0" in model.with_name("README.md").read_text(encoding="utf-8")
     for name in ("abbreviations", "alike", "slurs", "sounds", "swearing"):
         assert paths.word_list(language, name)
+
+
+def test_a_model_of_ones_own_field_gains_and_loses_its_say(tmp_path):
+    field = "the zorblatt valve feeds the quux pump "
+    predictor = Predictor(mixed_with=[model_from(tmp_path, f"{field}\n" * 50)])
+
+    def chance_after(text):
+        for line in [text] * 6:
+            words = line.split()
+            for count in range(len(words) + 1):
+                predictor.predict("".join(f"{word} " for word in words[:count]))
+        return dict(predictor.rank("the ", count=50)).get("zorblatt", 0)
+
+    assert chance_after(field) > 0.5
+    assert chance_after("thank you very much and have a good day i hope to see you soon") < 0.1
+    assert predictor.predict("Thank you very ")[0] == "much"

@@ -11,7 +11,7 @@ def start(qtbot, tmp_path, tiny_model):
     """Starts a window, as often as a test likes, on one set of user files."""
     users = []
 
-    def start(load=lambda languages: Predictor(tiny_model), **settings):
+    def start(load=lambda _choice: Predictor(tiny_model), **settings):
         if not users:
             settings.setdefault("learning_offered", True)
             settings.setdefault("neural_offered", True)

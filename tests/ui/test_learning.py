@@ -3,9 +3,9 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from nextword_desktop import Predictor
 from nextword_desktop.storage.learned import Learned
 from nextword_desktop.storage.settings import Snippet
+from nextword_desktop.ui.choice import Choice
 
 
 def learned(user):
@@ -195,7 +195,7 @@ def test_f18_damaged_learned_words_are_reported(start, tmp_path):
 
 
 def test_p29_languages_are_switched_on_in_the_window(start):
-    user = start(lambda languages: Predictor(language=languages))
+    user = start(Choice.load)
     user.type("Zorvik sagt, dass ich keine Zeit habe.\n")
     user.suggestions()
     menu = user.window.status.language.menu()

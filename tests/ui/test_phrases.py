@@ -10,7 +10,7 @@ from tests.support import model_from
 @pytest.fixture
 def writer(start, tmp_path):
     model = model_from(tmp_path, "Thank you very much for your help.\n" * 40)
-    return lambda **settings: start(lambda _languages: Predictor(model), **settings)
+    return lambda **settings: start(lambda _choice: Predictor(model), **settings)
 
 
 def grey(user):
