@@ -3,7 +3,7 @@
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -38,7 +38,7 @@ class _Strings:
 
     @staticmethod
     def pack(strings: Iterable[str]) -> NDArray[np.uint8]:
-        block = "".join(string + "\n" for string in strings).encode()
+        block = "\n".join([*strings, ""]).encode()
         return np.frombuffer(zlib.compress(block), np.uint8)
 
     def text(self) -> str:
@@ -73,13 +73,15 @@ class Vocabulary:
     def of(cls, tokens: Sequence[str]) -> Self:
         """`tokens` come commonest first; among forms with one key, that order is kept."""
         tokens = list(dict.fromkeys([START, UNKNOWN, *tokens]))
-        keyed = [(folding.key(token) if is_word(token) else "", token) for token in tokens]
-        keyed.sort(key=lambda pair: pair[0])
+        keys = [folding.key(token) if is_word(token) else "" for token in tokens]
+        marks = np.fromiter(map(folding.marks, tokens), "<u4")
+        capitals = np.array([token[0].isupper() for token in tokens], np.uint8)
+        order = sorted(range(len(tokens)), key=keys.__getitem__)
         arrays: dict[str, NDArray[Any]] = {
-            "forms": _Strings.pack(form for _, form in keyed),
-            "keys": _Strings.pack(key for key, _ in keyed),
-            "marks": np.array([folding.marks(form) for _, form in keyed], "<u4"),
-            "capitals": np.array([form[0].isupper() for _, form in keyed], np.uint8),
+            "forms": _Strings.pack(map(tokens.__getitem__, order)),
+            "keys": _Strings.pack(map(keys.__getitem__, order)),
+            "marks": marks[order],
+            "capitals": capitals[order],
         }
         return cls(arrays)
 
@@ -139,15 +141,15 @@ class Vocabulary:
         """`find` for a whole corpus: each token's id where case shows, and where it is hidden."""
         forms = self._forms.text().split("\n")[:-1]
         by_form = dict(zip(forms, range(len(forms)), strict=True))
-        by_spelling = {forms[index].lower(): index for index in range(len(forms))[::-1]}
-        keys = set(self.all_keys().split("\n"))
+        by_spelling = dict(zip(map(str.lower, forms[::-1]), range(len(forms))[::-1], strict=True))
+        keys = cache(lambda: set(self.all_keys().split("\n")))
         shown, hidden = [], []
         for token in tokens:
             exact = found = by_form.get(token)
             if found is None or _is_just_capitalised(token):
                 found = by_spelling.get(token.lower()) if is_word(token) else exact
             if found is None:
-                found = self.find(token) if folding.key(token) in keys else UNKNOWN_ID
+                found = self.find(token) if folding.key(token) in keys() else UNKNOWN_ID
             shown.append(found if exact is None else exact)
             hidden.append(found)
         return np.array([shown, hidden], np.int32).T

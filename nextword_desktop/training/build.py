@@ -144,7 +144,7 @@ class _Job:
         )
 
     def _new_spill(self) -> Spill:
-        # Three are open at a time.
+        # About three are full at a time.
         spill = Spill(self._spill_folder, self._resources.waiting_bytes // 3)
         return self._spills.enter_context(closing(spill))
 
@@ -196,6 +196,7 @@ class _Job:
             samples, Selection(), self._tokenizer, self._new_spill(), self._resources, Progress()
         )
         sample = Text.of(read, WordUses(read, [1.0] * len(samples), self._threads), vocabulary)
+        self._resources.require(fitting.memory_needed(sample, sources), "fitting these weights")
         counting = Counting([1.0] * sources, continuations=True)
         census = self._census(branches, vocabulary, counting, Progress())
         method = smoothing.KneserNey(census, self._recipe)
@@ -269,7 +270,7 @@ def _room_for_ngrams(recipe: Recipe, metadata: dict[str, Any], others: container
     needed = sum(map(len, container.encode(metadata, others))) + _HEADER_ALLOWANCE
     if needed > recipe.max_mb * 1e6:
         raise NextwordError(
-            f"The {len(others['unigram']):,} words alone take {needed / 1e6:.3g} MB, more than"
-            f" {recipe.max_mb:g} MB. Allow a larger size, or ask for a smaller vocabulary."
+            f"Without any n-grams the model takes {needed / 1e6:.3g} MB, more than"
+            f" {recipe.max_mb:g} MB. Allow a larger size."
         )
     return int(recipe.max_mb * 1e6) - needed

@@ -21,6 +21,7 @@ COMPARING = "Comparing sources"
 FITTING = "Fitting weights"
 _MOST_WORDS = 100_000
 _MOST_WORDS_BY_SOURCES = 2_500_000
+_EVIDENCE_BYTES = 180
 _STEPS = 150
 # Pulls the weights together. The likeliest ones suit the sample better than they suit other text.
 _PULL = 2e-3
@@ -64,6 +65,11 @@ def fit_weights(
         logs += np.sign(slope) * step_sizes.clip(max=0.5, out=step_sizes)
         previous = slope
     return [float(f"{weight:.2g}") for weight in np.exp(logs - logs.max())]
+
+
+def memory_needed(sample: Text, sources: int) -> int:
+    words = min(int(sample.uses.sum()), _MOST_WORDS)
+    return min(words * sources, _MOST_WORDS_BY_SOURCES) * _EVIDENCE_BYTES
 
 
 def _evidence(

@@ -25,7 +25,7 @@ GATHERING = "Gathering n-grams"
 SORTING = "Sorting n-grams"
 # A row's columns. Older tokens follow, with START for all before the sentence, then any label.
 PREVIOUS, NEWEST, OLDER = range(3)
-PART_ROWS = 1 << 19
+PART_ROWS = 1 << 18
 ROW_BYTES = 300
 """What a row takes at most while its part is worked on."""
 

@@ -51,12 +51,14 @@ class Readers:
     ) -> Generator[tuple[int, NDArray[np.int32]], None, None]:
         """Each block's tokens, beside the label that it came with."""
         translations: dict[int, NDArray[np.int32]] = defaultdict(lambda: np.empty(0, np.int32))
+        results = in_order(self._read, blocks, self._count)
         try:
-            for label, reader, block in in_order(self._read, blocks, self._count):
+            for label, reader, block in results:
                 new = np.fromiter(map(self.numbers.__getitem__, block.new_tokens), np.int32)
                 translations[reader] = np.concatenate([translations[reader][: block.known], new])
                 yield label, translations[reader].take(block.stream)
         finally:
+            results.close()
             for process, connection in self._children.values():
                 process.kill()
                 process.join()

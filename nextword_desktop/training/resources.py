@@ -5,7 +5,7 @@ None of it changes the model. The work is cut into the same pieces whatever is s
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,7 +58,7 @@ class Resources:
             )
 
 
-def in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+def in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> Generator[R, None, None]:
     """`map` on threads, which numpy lets run at once. It takes only a few items ahead."""
     pending: deque[Future[R]] = deque()
     pool = ThreadPoolExecutor(threads)

@@ -23,6 +23,8 @@ from nextword_desktop.training.word_forms import missing_forms
 _FORM_USES = 3
 _CAPITAL_SHARE = 0.02
 _SMALL_SHARE = 0.12
+_MOST_OF_FILE = 0.7
+_LEAST_WORD_BYTES = 9
 # The kinds of place. Small letters say nothing in a sentence that begins with one: it is careless.
 _TELLING, _CARELESS, _HIDDEN = _KINDS = range(3)
 
@@ -114,10 +116,22 @@ def choose_vocabulary(uses: WordUses, recipe: Recipe, listed: Mapping[str, float
         form_weights = {form: weight for form, weight in form_weights.items() if form not in wrong}
     if listed:
         commonest += missing_forms(listed, form_weights, recipe.language, recipe.listed_words)
-    if most := recipe.vocabulary_size:
-        words = count()
-        commonest = [form for form in commonest if not is_word(form) or next(words) < most]
-    return Vocabulary.of(commonest[: MOST_TOKENS - 3])
+    return _within_size(commonest, recipe)
+
+
+def _within_size(commonest: list[str], recipe: Recipe) -> Vocabulary:
+    """Rare words go if there are too many, or if they would leave the n-grams too little room."""
+    room = _MOST_OF_FILE * recipe.max_mb * 1e6
+    most = min(recipe.vocabulary_size or len(commonest), int(room / _LEAST_WORD_BYTES) + 1)
+    while True:
+        if most < len(commonest):
+            words = count()
+            commonest = [form for form in commonest if not is_word(form) or next(words) < most]
+        vocabulary = Vocabulary.of(commonest[: MOST_TOKENS - 3])
+        size = sum(array.nbytes for array in vocabulary.arrays.values()) + 4 * len(vocabulary)
+        most = int(0.98 * (len(vocabulary) - vocabulary.first_word) * room / size)
+        if size <= room or most < 1:
+            return vocabulary
 
 
 def _covering(weights: NDArray[Any], coverage: float) -> NDArray[np.bool_]:

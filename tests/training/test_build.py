@@ -3,6 +3,7 @@ import gzip
 import lzma
 import random
 import zipfile
+from itertools import product
 
 import pytest
 
@@ -121,8 +122,16 @@ def test_the_vocabulary_by_size_or_coverage(tmp_path, settings, kept):
     assert NgramModel(path).vocabulary.first_word == 3
 
 
-def test_a_size_below_the_vocabulary_is_refused(tmp_path):
-    with pytest.raises(NextwordError, match="words alone"):
+def test_rare_words_make_way_when_the_size_is_small(tmp_path):
+    rare = " ".join(map("".join, product("bcdfgklmnp", "aeiou", "bcdfgklmnp", "aeiou")))
+    path = model_from(tmp_path, f"{rare}\n{TEXT}", max_mb=0.015)
+    assert path.stat().st_size <= 15_000
+    assert 500 < len(forms(path)) < 1200
+    assert Predictor(path).predict("Thank you very ")[0] == "much"
+
+
+def test_a_size_that_holds_nothing_is_refused(tmp_path):
+    with pytest.raises(NextwordError, match="Allow a larger size"):
         model_from(tmp_path, TEXT, max_mb=0.001)
 
 
