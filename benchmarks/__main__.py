@@ -1,40 +1,60 @@
-"""Prints the figures in docs/benchmarks.md. Without names, it runs every benchmark."""
+"""Prints the figures in docs/benchmarks.md. Without names, it runs every benchmark that it can."""
 
 import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import window
+from benchmarks import prediction, window
+from benchmarks.features import features
 from benchmarks.kills import kill_repeatedly
-from benchmarks.prediction import prediction
+from benchmarks.methods import methods
+from benchmarks.phrases import phrases
+from benchmarks.reporting import reporting
+from benchmarks.typist import typist
 from benchmarks.typos import typos
+
+_FOLDERS = {
+    "peers": "holds score.py and the peers",
+    "texts": "holds dev/ and authors/",
+    "sample": "a sample of the SwiftKey corpus",
+    "corpus": "the English training text",
+    "kenlm": "holds lmplz and build_binary",
+    "bundle": "a built dist/nextword",
+}
+# Each benchmark and the folders that it is given. It can do without one that ends in "?".
+_BENCHMARKS: dict[str, tuple[Callable[..., object], str]] = {
+    "features": (features, "sample? bundle?"),
+    "prediction": (prediction.prediction, "peers texts"),
+    "typos": (typos, "texts"),
+    "neural": (prediction.neural, "peers texts"),
+    "phrases": (phrases, "texts"),
+    "start": (window.start, ""),
+    "opening": (window.opening, ""),
+    "typing": (window.typing, ""),
+    "neural-typing": (window.typing_with_neural, ""),
+    "idle": (window.idle, ""),
+    "kills": (lambda: print(kill_repeatedly(200, seed=1)), ""),
+    "methods": (methods, "sample"),
+    "reporting": (reporting, "sample"),
+    "typist": (typist, "texts"),
+}
 
 
 def main() -> None:
-    def predict() -> None:
-        if options.peers and options.texts:
-            prediction(options.peers, options.texts)
-            typos(options.texts)
-        else:
-            print("prediction: left out, since it needs --peers and --texts")
-
-    benchmarks: dict[str, Callable[[], None]] = {
-        "prediction": predict,
-        "start": window.start,
-        "opening": window.opening,
-        "typing": window.typing,
-        "idle": window.idle,
-        "kills": lambda: print(kill_repeatedly(200, seed=1)),
-    }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))
-    parser.add_argument("--peers", type=Path, metavar="DIR", help="holds score.py and the peers")
-    parser.add_argument("--texts", type=Path, metavar="DIR", help="holds dev/ and authors/")
-    options = parser.parse_args()
-    if unknown := set(options.names).difference(benchmarks):
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(_BENCHMARKS))
+    for name, meaning in _FOLDERS.items():
+        parser.add_argument(f"--{name}", type=Path, metavar="DIR", help=meaning)
+    given = vars(parser.parse_args())
+    if unknown := set(given["names"]).difference(_BENCHMARKS):
         parser.error(f"there is no benchmark {unknown.pop()!r}")
-    for name in options.names or benchmarks:
-        benchmarks[name]()
+    for name in given["names"] or _BENCHMARKS:
+        benchmark, folders = _BENCHMARKS[name]
+        missing = [f"--{each}" for each in folders.split() if each[-1] != "?" and not given[each]]
+        print(f"\n## {name}", *(["is left out: it needs", *missing] if missing else []), flush=True)
+        if not missing:
+            benchmark(*(given[each.rstrip("?")] for each in folders.split()))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.window import text_file
 
 OURS = shlex.join([sys.executable, "-m", "nextword_desktop.cli", "predict", "--jsonl"])
+_HEADINGS = f"{'':<30}top-1   top-3 savings  p50 ms  p99 ms     MiB"
 
 
 def prediction(peers: Path, texts: Path) -> None:
@@ -21,7 +22,7 @@ def prediction(peers: Path, texts: Path) -> None:
     blogs = str(texts / "dev" / "en" / "blogs.txt")
     presage = shlex.join([sys.executable, str(peers / "presage_peer.py")])
     learning = f"{OURS} --learn"
-    print(f"{'':<30}top-1   top-3 savings  p50 ms  p99 ms     MiB")
+    print(_HEADINGS)
     with text_file(8) as million_words:
         for name, command, arguments in (
             ("Nextword", OURS, english),
@@ -39,6 +40,21 @@ def prediction(peers: Path, texts: Path) -> None:
             ),
         ):
             print(f"{name:<27}{_score(peers, command, arguments)}", flush=True)
+
+
+def neural(peers: Path, texts: Path) -> None:
+    english = ["--max-words", "2000", *map(str, sorted(texts.glob("dev/en/*.txt")))]
+    (later,) = map(str, texts.glob("authors/*.later.txt"))
+    history = ["--history", later.replace(".later.", ".history.")]
+    print(_HEADINGS)
+    for name, command, arguments in (
+        ("Nextword, neural", f"{OURS} --neural", english),
+        ("Presage", shlex.join([sys.executable, str(peers / "presage_peer.py")]), english),
+        ("one author, line by line", f"{OURS} --neural", [later]),
+        ("  as a document", f"{OURS} --neural", ["--document", later]),
+        ("  with earlier mail learned", f"{OURS} --neural --learn", [*history, later]),
+    ):
+        print(f"{name:<27}{_score(peers, command, arguments)}", flush=True)
 
 
 def _score(peers: Path, command: str, arguments: list[str]) -> str:

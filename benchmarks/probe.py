@@ -1,6 +1,6 @@
 """The child process of the window benchmarks: Nextword, or a bare QPlainTextEdit beside it.
 
-    python -m benchmarks.probe nextword|bare start|type|idle [FILE]
+    python -m benchmarks.probe nextword|neural|bare start|type|idle [FILE]
 
 It prints one JSON value a line, and imports nothing slow that its subject does not.
 """

@@ -16,7 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from nextword_desktop import Predictor
+from nextword_desktop.neural import installed
 from nextword_desktop.predict.schooling import Schooling
+from nextword_desktop.storage.paths import user_folder
 
 SUBJECTS = ("nextword", "bare")
 _KEYS = 1000
@@ -39,10 +41,13 @@ class Probe:
 
 @contextlib.contextmanager
 def probe(subject: str, task: str, *files: Path, learned: Path | None = None) -> Iterator[Probe]:
+    """The subject "neural" is Nextword with the user's neural model."""
     command = [sys.executable, "-m", "benchmarks.probe", subject, task, *map(str, files)]
     with tempfile.TemporaryDirectory() as home:
         if learned:
             shutil.copy(learned, home)
+        if subject == "neural":
+            Path(home, "neural").symlink_to(installed.users_folder(user_folder()).resolve(True))
         environment = {**os.environ, "NEXTWORD_HOME": home}
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) as child:
@@ -107,22 +112,38 @@ def opening() -> None:
 
 def typing() -> None:
     """Keys come 10 to 50 ms apart, from the moment that the file is open and still being read."""
-    keys = prose(2 * _KEYS, seed=2).encode("ascii", "ignore").decode().replace("\n", "\r")[:_KEYS]
     for megabytes in (0, 1, 10):
-        percentiles = []
         with text_file(megabytes) as path:
-            for subject in SUBJECTS:
-                rng = random.Random(3)
-                with probe(subject, "type", path) as running:
-                    running.read()
-                    for character in keys:
-                        time.sleep(rng.uniform(0.01, 0.05))
-                        running.press(character)
-                    percentiles.append(
-                        np.percentile([1000 * running.read() for _ in keys], [50, 99])
-                    )
+            percentiles = [
+                np.percentile(_key_to_paint(subject, _KEYS, 3, path), [50, 99])
+                for subject in SUBJECTS
+            ]
         for name, ours, bare in zip(("p50", "p99"), *percentiles, strict=True):
             compare(f"key to paint, {megabytes} MB, {name}", "ms", ours, bare)
+
+
+def typing_with_neural() -> None:
+    """Loading takes about a second, so its keys are the first 40 of each of 15 starts."""
+    for name, keys, starts in (("loading", 40, 15), ("loaded", _KEYS, 1)):
+        for subject in ("neural", "nextword"):
+            times = [
+                _key_to_paint(subject, keys + 100 * (starts == 1), run) for run in range(starts)
+            ]
+            p50, p99, worst = np.percentile([each[-keys:] for each in times], [50, 99, 100])
+            print(
+                f"key to paint, {name}, {subject}: p50 {p50:.1f}, p99 {p99:.1f}, worst {worst:.1f} ms"
+            )
+
+
+def _key_to_paint(subject: str, count: int, seed: int, *files: Path) -> list[float]:
+    keys = prose(2 * count, seed).encode("ascii", "ignore").decode().replace("\n", "\r")[:count]
+    rng = random.Random(seed)
+    with probe(subject, "type", *files) as running:
+        running.read()
+        for character in keys:
+            time.sleep(rng.uniform(0.01, 0.05))
+            running.press(character)
+        return [1000 * running.read() for _ in keys]
 
 
 def idle() -> None:

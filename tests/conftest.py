@@ -8,7 +8,15 @@ from nextword_desktop.neural.network import Reading
 from tests.neural import tiny as tiny_neural
 from tests.support import model_from
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+def pytest_addoption(parser):
+    parser.addoption("--actions", type=int, default=1000, help="of the random user")
+    parser.addoption("--seed", type=int, default=1, help="of the random user")
+    parser.addoption("--platform", default="offscreen", help="Qt's; xcb shows the windows")
+
+
+def pytest_configure(config):
+    os.environ["QT_QPA_PLATFORM"] = config.getoption("platform")
 
 
 @pytest.fixture(scope="session")

@@ -21,6 +21,7 @@ SHARE = 0.5
 # Rows multiplied at a time. BLAS would spread a larger product over threads, and then take
 # milliseconds whenever a core is busy.
 _BLOCK = 1024
+_LARGEST_SCALE = 10
 
 
 class Activations(NamedTuple):
@@ -75,6 +76,8 @@ class Embeddings:
         input_scales, hidden_scales, query_scales, output_scales = all_scales = [
             arrays[f"{name}_scales"] for name in names
         ]
+        if not all(0 <= scales.min() <= scales.max() < _LARGEST_SCALE for scales in all_scales):
+            raise ValueError("the network's scales are out of range")
         inputs, to_hidden, to_query, outputs = (
             arrays[name].reshape(-1, len(scales))
             for name, scales in zip(names, all_scales, strict=True)
@@ -94,7 +97,8 @@ class Embeddings:
         self._row_totals = np.bincount(self._rows, unigram, len(padded)).astype(np.float32)
         self._within_row = unigram / self._row_totals.clip(min=1e-30)[self._rows]
         self._biases = np.where(self._row_totals > 0, padded[:, -1] * output_scales[-1], -np.inf)
-        if self._rows.max() >= len(inputs) or not np.isfinite(self.blend([], 0.0)).all():
+        fits = self._network.reach and self._rows.max() < len(inputs)
+        if not fits or not np.isfinite(self.blend([], 0.0)).all():
             raise ValueError("the network's tables do not fit together")
 
     def blend(

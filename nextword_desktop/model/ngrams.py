@@ -24,7 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword_desktop.model import container, embeddings
-from nextword_desktop.model.vocabulary import Vocabulary
+from nextword_desktop.model.vocabulary import UNKNOWN_ID, Vocabulary
 from nextword_desktop.text.tokenizer import Tokenizer
 
 KNESER_NEY = "kneser-ney"
@@ -34,6 +34,7 @@ ADD_ONE = "add-one"
 SMOOTHINGS = (KNESER_NEY, STUPID_BACKOFF, KATZ, ADD_ONE)
 HIGHEST_ORDER = 5
 _OCTAVES = 32
+_RAREST = 1e-25
 # Add-one gives all unseen words one probability. Commoner ones get up to this part more, so that
 # they come first. It is less than the quantisation's error.
 _TIE_BREAK = 1e-4
@@ -142,6 +143,9 @@ class NgramModel:
         tokens = len(self.vocabulary)
         sound = self.unigram.dtype == "<f4" and len(self.unigram) == tokens
         sound = sound and self.unigram.min() >= 0 and abs(self.unigram.sum() - 1) < 0.01
+        # Other sources divide by these.
+        divisors = self.unigram[UNKNOWN_ID], self.unigram[self.vocabulary.first_word :].min()
+        sound = sound and min(divisors) > _RAREST
         levels = []
         parents = 1
         for length in range(1, self.order):

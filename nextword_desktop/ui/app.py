@@ -31,7 +31,9 @@ def main() -> NoReturn:
     )
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="text files to open")
     parser.add_argument("--model", type=Path, metavar="FILE", help="a model of your own")
-    parser.add_argument("--self-test", action="store_true", help="type, accept, save and report")
+    parser.add_argument(
+        "--self-test", action="store_true", help="try and time the window; with FILE, more of it"
+    )
     parser.add_argument(
         "--version", action="version", version=f"Nextword {nextword_desktop.__version__}"
     )
@@ -43,7 +45,7 @@ def main() -> NoReturn:
         if options.self_test:
             from nextword_desktop.ui.self_test import self_test
 
-            status = self_test(options.model)
+            status = self_test(options.model, options.files[:1])
         else:
             status = run(application, [path.absolute() for path in options.files], options.model)
     except NextwordError as error:

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QHBoxLayout,
     QHeaderView,
     QTreeWidget,
@@ -79,8 +78,7 @@ class ModelsDialog(QDialog):
             push_button("Build from a F&older…", self._choose_folder),
             push_button("Report on the Open Documen&t…", partial(workshop.report_on_text, self)),
         ]
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        close.rejected.connect(self.reject)
+        close = push_button("Close", self.reject)
 
         column = QVBoxLayout(self)
         column.addWidget(self.notices)

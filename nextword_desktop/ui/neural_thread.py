@@ -76,7 +76,7 @@ class NeuralThread:
                 self.stop()
                 self._tell(str(explain(error)))
         self._job = self._done = None
-        _release_memory()
+        release_memory()
 
     def _serve(self, folder: Path, vocabulary: "Vocabulary") -> None:
         from nextword_desktop.neural.model import NeuralModel  # Only while it is switched on.
@@ -109,7 +109,7 @@ class NeuralThread:
                     self._wake.notify_all()
 
 
-def _release_memory() -> None:
+def release_memory() -> None:
     gc.collect(1)
     # glibc keeps what was freed, unless it is asked.
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):

@@ -1,9 +1,10 @@
 """`nextword --self-test`: the real window does its main job, in a temporary folder."""
 
+import contextlib
+import shutil
 import tempfile
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -11,14 +12,14 @@ from PySide6.QtWidgets import QProgressBar
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.paths import user_folder
-from nextword_desktop.ui import process
+from nextword_desktop.ui import process, workshop
 from nextword_desktop.ui.choice import starting_with
 from nextword_desktop.ui.keyboard import send_character, send_key
 from nextword_desktop.ui.services import Services
 from nextword_desktop.ui.window import Window
 from nextword_desktop.ui.worker import Answer, Neural
 
-_PATIENCE_SECONDS = 30
+_PATIENCE_SECONDS = 120
 
 
 def wait_until(condition: Callable[[], object], seconds: float = _PATIENCE_SECONDS) -> bool:
@@ -39,70 +40,138 @@ def wait_until(condition: Callable[[], object], seconds: float = _PATIENCE_SECON
     return not gave_up
 
 
-def _complaints(window: Window) -> str:
-    notices = [*window.notices.shown.values(), *window.tabs.current.notices.shown.values()]
-    return " ".join(notice.message for notice in notices if not notice.findChild(QProgressBar))
-
-
-def _gets_neural_answer(window: Window, answers: list[Answer]) -> bool:
-    """Types and deletes a letter, since an answer that came late shows only at the next key."""
-    editor = window.tabs.current.editor
-    if window.assistant.is_current and not answers[-1].is_neural:
-        if answers[-1].request.before.endswith(" "):
-            send_character(editor, "h")
-        else:
-            send_key(editor, Qt.Key.Key_Backspace, Qt.KeyboardModifier.NoModifier)
-    return bool(answers) and answers[-1].is_neural
-
-
-def self_test(model: Path | None) -> int:
-    last = time.perf_counter()
-
-    def check(step: str, condition: Callable[[], object]) -> None:
-        nonlocal last
-        wait_until(lambda: condition() or _complaints(window))
-        if not condition():
-            raise NextwordError(f"The self-test failed at “{step}”. {_complaints(window)}")
-        print(f"{step:<20}{1000 * (time.perf_counter() - last):6.0f} ms", flush=True)
-        last = time.perf_counter()
-
+def self_test(model: Path | None, files: Sequence[Path] = ()) -> int:
+    """With a file, more features are tried on a copy of it, and timed."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "self-test.txt")
-        path.write_text("Grüße für später.\n", encoding="utf-8", newline="")
         services = Services(Path(folder, "home"), neural_home=user_folder())
         services.change_settings(learning="on", learning_offered=True, neural_offered=True)
-        window = Window(services, starting_with(model, services))
+        test = _Test(Window(services, starting_with(model, services)), Path(folder))
         try:
-            window.show()
-            check(
-                "window", lambda: window.isVisible() and not window.windowIcon().pixmap(32).isNull()
-            )
-            window.assistant.worker.start()
-            check("first suggestions", lambda: window.assistant.is_current)
-            window.tabs.open(path)
-            tab = window.tabs.current
-            check("open", lambda: tab.editor.buffer.lines == ["Grüße für später.", ""])
-            tab.editor.select(tab.editor.buffer.end())
-            for character in "Thank you very ":
-                send_character(tab.editor, character)
-            first = window.suggestions.buttons[0]
-            check("suggest", lambda: window.assistant.is_current and first.label == "much")
-            send_key(tab.editor, Qt.Key.Key_1, Qt.KeyboardModifier.ControlModifier)
-            check("accept", lambda: tab.editor.buffer.lines[-1] == "Thank you very much ")
-            window.tabs.save(tab)
-            expected = "Grüße für später.\nThank you very much ".encode()
-            check("save", lambda: not tab.is_modified and path.read_bytes() == expected)
-            learned: list[tuple[str, int]] = []
-            window.learner.run(lambda schooling: schooling.store.words(), learned.extend)
-            check("learn", lambda: ("much", 1) in learned)
-            if window.neural.state in (Neural.LOADING, Neural.ON):
-                answers: list[Answer] = []
-                window.assistant.suggested.connect(answers.append)
-                check("neural model", lambda: window.neural.state is Neural.ON)
-                for character in "for your ":
-                    send_character(tab.editor, character)
-                check("neural suggestions", partial(_gets_neural_answer, window, answers))
+            test.start()
+            test.write()
+            test.write_with_neural_model()
+            for file in files:
+                test.work_on(file)
         finally:
-            process.finish(window)
+            process.finish(test.window)
     print("The self-test passed.")
     return 0
+
+
+class _Test:
+    def __init__(self, window: Window, folder: Path) -> None:
+        self.window, self._folder = window, folder
+        self._answers: list[Answer] = []
+        window.assistant.suggested.connect(self._answers.append)
+
+    def start(self) -> None:
+        window = self.window
+        with self._step("window", lambda: not window.windowIcon().pixmap(32).isNull()):
+            window.show()
+        with self._step("first suggestions", lambda: window.assistant.is_current):
+            window.assistant.worker.start()
+
+    def write(self) -> None:
+        window, path = self.window, self._folder / "self-test.txt"
+        path.write_text("Grüße für später.\n", encoding="utf-8", newline="")
+        with self._step("open", lambda: self._lines() == ["Grüße für später.", ""]):
+            window.tabs.open(path)
+        self._type_and_accept("")
+        if self._lines()[-1] != "Thank you very much ":
+            raise NextwordError("The self-test failed: “much” does not follow “Thank you very”.")
+        expected = "Grüße für später.\nThank you very much ".encode()
+        with self._step("save", lambda: self._is_saved() and path.read_bytes() == expected):
+            window.tabs.save(window.tabs.current)
+        learned: list[tuple[str, int]] = []
+        with self._step("learn", lambda: ("much", 1) in learned):
+            window.learner.run(lambda schooling: schooling.store.words(), learned.extend)
+
+    def write_with_neural_model(self) -> None:
+        neural = self.window.neural
+        if neural.state in (Neural.LOADING, Neural.ON):
+            with self._step("neural model", lambda: neural.state is Neural.ON):
+                pass
+            with self._step("neural suggestions", self._gets_neural_answer):
+                self._type("for your ")
+
+    def work_on(self, file: Path) -> None:
+        window, copy, page = self.window, self._folder / "copy.txt", self._folder / "report.html"
+        services, find = window.services, window.find_bar
+        try:
+            shutil.copyfile(file, copy)
+        except OSError as error:
+            raise NextwordError(f"Cannot read {file}: {error.strerror}.") from error
+        with self._step("file: open", lambda: not window.tabs.current.is_busy):
+            window.tabs.open(copy)
+        self._type_and_accept("file: ")
+        with self._step("file: find", lambda: " of " in find.count.text()):
+            find.summon(replacing=True)
+            find.find_field.setText("you")
+            find.step(1)
+        with self._step("file: replace all", lambda: self._lines()[-1].startswith("Thank ye")):
+            find.replace_field.setText("ye")
+            find.replace_all()
+        find.dismiss()
+        with self._step("file: save", self._is_saved):
+            window.tabs.save(window.tabs.current)
+        with self._step("file: learn", lambda: not window.learner.lane.is_busy):
+            pass
+        reports: list[object] = []
+        with self._step("file: import", lambda: reports):
+            window.learner.learn_from_files([copy], lambda *_: None, reports.append)
+        with self._step("file: switch language", lambda: self._answers[-1].language == "de"):
+            services.change_settings(languages=("de",), own_models=())
+        with self._step("file: build", lambda: services.own_models.all() and self._is_idle()):
+            window.workshop.build("", [], [copy])
+        window.notices.clear(workshop.TOPIC)
+        with self._step("file: report", lambda: page.exists() and self._is_idle()):
+            window.workshop.write_report("copy", [], lambda: copy, page, lambda: None)
+
+    @contextlib.contextmanager
+    def _step(self, name: str, is_done: Callable[[], object]) -> Iterator[None]:
+        since = time.perf_counter()
+        yield
+        wait_until(lambda: is_done() or self._complaints())
+        if not is_done():
+            raise NextwordError(f"The self-test failed at “{name}”. {self._complaints()}")
+        print(f"{name:<24}{1000 * (time.perf_counter() - since):8.1f} ms", flush=True)
+
+    def _type_and_accept(self, label: str) -> None:
+        window, editor = self.window, self.window.tabs.current.editor
+        editor.select(editor.buffer.end())
+        self._type("\n" * bool(self._lines()[-1]) + "Thank you very")
+        wait_until(lambda: window.assistant.is_current)
+        with self._step(f"{label}type", lambda: window.assistant.is_current):
+            self._type(" ")
+        expected = f"Thank you very {window.suggestions.buttons[0].label} "
+        with self._step(f"{label}accept", lambda: self._lines()[-1] == expected):
+            send_key(editor, Qt.Key.Key_1, Qt.KeyboardModifier.ControlModifier)
+
+    def _type(self, text: str) -> None:
+        editor, plain = self.window.tabs.current.editor, Qt.KeyboardModifier.NoModifier
+        for character in text:
+            if key := {"\n": Qt.Key.Key_Return, "\b": Qt.Key.Key_Backspace}.get(character):
+                send_key(editor, key, plain)
+            else:
+                send_character(editor, character)
+
+    def _gets_neural_answer(self) -> bool:
+        """Types and deletes a letter, since an answer that came late shows only at the next key."""
+        last = self._answers[-1]
+        if self.window.assistant.is_current and not last.is_neural:
+            self._type("h" if last.request.before.endswith(" ") else "\b")
+        return self.window.assistant.is_current and last.is_neural
+
+    def _lines(self) -> list[str]:
+        return self.window.tabs.current.editor.buffer.lines
+
+    def _is_saved(self) -> bool:
+        return not self.window.tabs.current.is_modified
+
+    def _is_idle(self) -> bool:
+        return not self.window.workshop.is_busy
+
+    def _complaints(self) -> str:
+        boards = self.window.notices, self.window.tabs.current.notices
+        notices = (notice for board in boards for notice in board.shown.values())
+        return " ".join(each.message for each in notices if not each.findChild(QProgressBar))

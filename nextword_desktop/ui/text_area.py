@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QTextDocument
+from PySide6.QtGui import QDropEvent, QInputMethodEvent, QKeyEvent, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from nextword_desktop.storage.reading import LARGEST_FILE, LONGEST_LINE, MOST_LINES
@@ -46,6 +46,7 @@ class TextArea(QPlainTextEdit):
         """The two must hold the same text."""
         self.buffer = buffer
         self.history = History()
+        self._long_lines = 0
         document.setParent(self)
         document.setDefaultFont(self.font())
         document.contentsChange.connect(self._on_contents_change)
@@ -86,6 +87,7 @@ class TextArea(QPlainTextEdit):
         if changes and not self.isReadOnly():
             self.history.record(changes, self.place())
             self._apply(changes, cursor, typed=typed)
+            self._keep_within_limits()
         elif cursor:
             self.select(cursor)
 
@@ -96,6 +98,7 @@ class TextArea(QPlainTextEdit):
     def redo(self) -> None:
         if not self.isReadOnly() and (step := self.history.redo()):
             self._apply(step.changes, None)
+            self._keep_within_limits()
 
     def copy_all(self) -> None:
         QApplication.clipboard().setText("\n".join(self.buffer.lines))
@@ -117,11 +120,17 @@ class TextArea(QPlainTextEdit):
                 event.setModifiers(event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier)
             super().keyPressEvent(event)
             self._key = None
+            self._keep_within_limits()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._composed = True
         super().inputMethodEvent(event)
         self._composed = False
+        self._keep_within_limits()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        super().dropEvent(event)
+        self._keep_within_limits()
 
     def copy(self) -> None:
         self._announce_copy()
@@ -130,6 +139,7 @@ class TextArea(QPlainTextEdit):
     def cut(self) -> None:
         self._announce_copy()
         super().cut()
+        self._keep_within_limits()
 
     def _announce_copy(self) -> None:
         if self.textCursor().hasSelection():
@@ -151,8 +161,11 @@ class TextArea(QPlainTextEdit):
         text = as_inserted(source.text())
         cursor = self.textCursor()
         lines = text.split("\n")
-        longest = max(max(map(len, lines)), cursor.block().length() + len(lines[0]) - 1)
-        if longest > LONGEST_LINE:
+        start, end = self.selection()
+        lengths = list(map(len, lines))
+        lengths[0] += start.column
+        lengths[-1] += len(self.buffer.lines[end.line]) - end.column
+        if max(lengths) > LONGEST_LINE:
             self.refused.emit(
                 f"Not pasted: a line would have more than {LONGEST_LINE:,} characters."
             )
@@ -177,7 +190,7 @@ class TextArea(QPlainTextEdit):
                     ends = change.start, change.removed.end_from(change.start)
                     replaced = qt_text.selecting(self.document(), *map(self.position_of, ends))
                     qt_text.insert(replaced, change.inserted.text())
-                self.edited.emit(Edited(change, *self.buffer.apply(change), typed))
+                self._follow(change, typed=typed)
         finally:
             self._applying = False
         self.select(cursor or changes[-1].inserted.end_from(changes[-1].start))
@@ -195,10 +208,25 @@ class TextArea(QPlainTextEdit):
             self.history.record([change], cursor)
         else:
             self.history.record_key(change, cursor)
-        self.edited.emit(
-            Edited(change, *self.buffer.apply(change), self._key is not None or self._composed)
-        )
+        self._follow(change, typed=self._key is not None or self._composed)
         self.stepped.emit()
+
+    def _follow(self, change: Change, *, typed: bool) -> None:
+        old, new = self.buffer.apply(change)
+        for lines, sign in ((old, -1), (new, 1)):
+            self._long_lines += sign * sum(len(line) > LONGEST_LINE for line in lines)
+        self.edited.emit(Edited(change, old, new, typed))
+
+    def _keep_within_limits(self) -> None:
+        """What could be saved but not opened again is taken back."""
+        if self._long_lines > 0:
+            problem = f"a line would have more than {LONGEST_LINE:,} characters"
+        elif self.document().characterCount() > LARGEST_FILE + 1 or self.blockCount() > MOST_LINES:
+            problem = "the text would be too large to open again"
+        else:
+            return
+        self.undo()
+        self.refused.emit(f"The last change was undone: {problem}.")
 
     def _change_made(self, position: int, added: int) -> Change:
         """Qt says where new text is. The buffer, not yet changed, says what was there."""

@@ -88,6 +88,15 @@ QCheckBox::indicator:unchecked {{
     background: {page};
 }}
 QFrame#notice {{ background: {notice}; border-bottom: 1px solid {line}; }}
+QProgressBar {{ background: {line}; border: none; border-radius: 4px; max-height: 8px; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
+QTreeView {{ border: 1px solid {line}; outline: 0; }}
+QTreeView::item {{ padding: 5px 8px; }}
+QTreeView::item:selected {{ background: {selection}; color: {selected_ink}; }}
+QHeaderView::section {{
+    color: {faint_ink}; background: {page}; padding: 5px 10px;
+    border: none; border-bottom: 1px solid {line};
+}}
 QStatusBar::item {{ border: none; }}
 QStatusBar QLabel, QLabel#faint {{ color: {faint_ink}; padding: 0 7px; }}
 QSplitter::handle {{ background: {window}; }}

@@ -23,7 +23,7 @@ from nextword_desktop.ui.notices import Notices
 if TYPE_CHECKING:
     from nextword_desktop.ui.window import Window
 
-_TOPIC = "workshop"
+TOPIC = "workshop"
 
 
 class Workshop(QObject):
@@ -101,19 +101,26 @@ class Workshop(QObject):
         else:
             self.tell("The document is empty, so there is nothing to report on.")
 
+    def write_report(
+        self, name: str, options: list[str], subject: Callable[[], Path], page: Path, done: Command
+    ) -> None:
+        """`subject` is called off the GUI thread, and gives the file to report on."""
+
+        def start(source: Path) -> None:
+            self._run(["report", *options, "-o", page, source], done)
+
+        self._begin(f"Writing the report on “{name}”…", subject, start)
+
     def tell(self, message: str, choices: Mapping[str, Command] | None = None) -> None:
         """On the dialog if it is open, and else in the window."""
         self._clear_boards()
-        self._boards[-1].tell(_TOPIC, message, choices)
+        self._boards[-1].tell(TOPIC, message, choices)
 
     def _report(
         self, parent: QWidget, name: str, options: list[str], subject: Callable[[], Path]
     ) -> None:
-        def start(page: Path, source: Path) -> None:
-            self._run(["report", *options, "-o", page, source], partial(self._show_report, page))
-
         def chosen(page: Path) -> None:
-            self._begin(f"Writing the report on “{name}”…", subject, partial(start, page))
+            self.write_report(name, options, subject, page, partial(self._show_report, page))
 
         proposal = Path(f"{file_name(name)} report.html")
         dialogs.choose_target(parent, self._services, "Save the Report", proposal, "html", chosen)
@@ -138,7 +145,7 @@ class Workshop(QObject):
 
     def _show_progress(self, board: Notices) -> None:
         if self._command:
-            self._command.show_on(board, _TOPIC, self._task)
+            self._command.show_on(board, TOPIC, self._task)
 
     def _fail(self, error: NextwordError) -> None:
         if not self._command:
@@ -153,7 +160,7 @@ class Workshop(QObject):
 
     def _clear_boards(self) -> None:
         for board in self._boards:
-            board.clear(_TOPIC)
+            board.clear(TOPIC)
 
     def _forget_board(self, board: Notices, _result: int) -> None:
         self._boards.remove(board)

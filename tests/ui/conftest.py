@@ -11,10 +11,13 @@ def start(qtbot, tmp_path, tiny_model):
     """Starts a window, as often as a test likes, on one set of user files."""
     users = []
 
-    def start(load=lambda _choice: Predictor(tiny_model), **settings):
+    def start(load=lambda _choice: Predictor(tiny_model), *, forget_ended=False, **settings):
         if not users:
             settings.setdefault("learning_offered", True)
             settings.setdefault("neural_offered", True)
+        for ended in [each for each in users if each.has_ended and forget_ended]:
+            users.remove(ended)
+            ended.window.deleteLater()
         users.append(User(qtbot, tmp_path / "home", load, settings))
         return users[-1]
 

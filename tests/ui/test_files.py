@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui import loading
+from nextword_desktop.ui import loading, text_area
 
 LETTERS = {
     "utf-8": "äö私𐌰😊\u00a0\u2028\u2029\ufdd0\ufeff\ufffe\ufffc\u0085\u0301\f\t",
@@ -368,3 +368,22 @@ def test_printing_to_a_file(user, tmp_path):
     user.choose("Print")
     user.wait(lambda: not user.notices)
     assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 2
+
+
+@pytest.mark.parametrize("act", ["join", "type", "cut", "paste", "replace"])
+def test_no_edit_makes_a_line_that_could_not_be_opened_again(user, monkeypatch, act):
+    monkeypatch.setattr(text_area, "LONGEST_LINE", 10)
+    user.write("0123456789\n‸abcdefghij")
+    if act == "cut":
+        user.press("Shift+Left")
+    {
+        "join": lambda: user.type("\b"),
+        "type": lambda: user.type("x"),
+        "cut": lambda: user.press("Ctrl+X"),
+        "paste": lambda: user.paste("y\nz"),
+        "replace": lambda: user.editor.edit(
+            [user.editor.buffer.change(Place(0, 0), Place(0, 1), "00")]
+        ),
+    }[act]()
+    assert user.text == "0123456789\nabcdefghij"
+    assert "more than 10 characters" in user.notices

@@ -17,6 +17,7 @@ from tests.support import CURSOR
 class User:
     def __init__(self, qtbot, home, load, settings):
         self.home = home
+        self.has_ended = False
         self.services = Services(home)
         self.services.change_settings(**settings)
         self.window = Window(self.services, load)
@@ -60,6 +61,7 @@ class User:
         QApplication.processEvents()
 
     def end(self):
+        self.has_ended = True
         process.finish(self.window)
         QApplication.processEvents()
 

@@ -1,0 +1,271 @@
+"""A seeded random user. After every action the text must equal that of a plain string model.
+
+A long run: scripts/test tests/ui/test_random_user.py --actions 100000 -o faulthandler_timeout=0 -s
+"""
+
+import gc
+import os
+import random
+import re
+import shutil
+import threading
+from dataclasses import dataclass, field
+
+import psutil
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from nextword_desktop.text.buffer import Place
+from nextword_desktop.ui import theme
+from nextword_desktop.ui.choice import Choice
+from nextword_desktop.ui.neural_thread import release_memory
+
+WORDS = "thank you very much the we say hello über дом naïve London don't it is I zorb teh"
+PASTES = ["one\ntwo", "\tx ", "😀", "a\u00a0b", "<b>&amp;", "e\u0301 ", " ", "\n\n"]
+SETTINGS = {
+    "theme": list(theme.NAMES),
+    "font_size": [9, 13, 20],
+    "learning": ["on", "paused"],
+    "keyboard_layout": ["en", "ru", "de"],
+    "languages": [("en",), ("en",), ("de",), ("en", "fi"), ("ru", "en")],
+    "own_models": [(), (), ("tiny",)],
+    **dict.fromkeys(
+        [
+            "wrap",
+            "auto_space",
+            "repair",
+            "phrases",
+            "neural",
+            "own_models_only",
+            "skip_passed_over",
+        ],
+        (True, False),
+    ),
+    "show_keyboard": [True, False],
+}
+WORD_AT_END = re.compile(r"(?:^|(?<=[ \n]))[A-Za-z]*\Z")
+
+
+@dataclass
+class Reference:
+    text: str = ""
+    cursor: int = 0
+    earlier: list = field(default_factory=list)
+    has_added_space: bool = False
+
+    def replace(self, start, end, new):
+        self.earlier.append(self.text)
+        self.text, self.cursor = self.text[:start] + new + self.text[end:], start + len(new)
+        self.has_added_space = False
+
+    def key(self, character):
+        if self.has_added_space and character == " ":
+            self.has_added_space = False
+        else:
+            hugs = self.has_added_space and character in ".,!\n"
+            self.replace(self.cursor - hugs, self.cursor, character)
+
+
+class RandomUser:
+    def __init__(self, start, folder, seed):
+        self.rng, self.start, self.folder = random.Random(seed), start, folder
+        self.user = start(Choice.load)
+        self.references = {self.user.tab: Reference()}
+        self.weights = {
+            self.type_word: 300,
+            self.type_mark: 120,
+            self.backspace: 70,
+            self.accept: 150,
+            self.take_phrase: 30,
+            self.move: 90,
+            self.undo_and_redo: 60,
+            self.paste: 40,
+            self.cut: 30,
+            self.new_tab: 8,
+            self.switch_tab: 20,
+            self.close_tab: 8,
+            self.save: 15,
+            self.change_setting: 20,
+            self.restart: 1,
+        }
+
+    @property
+    def reference(self):
+        return self.references[self.user.tab]
+
+    def act(self):
+        (action,) = self.rng.choices(list(self.weights), self.weights.values())
+        (self.close_tab if len(self.reference.text) > 3000 else action)()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        buffered = "\n".join(self.user.editor.buffer.lines)
+        assert self.user.text == buffered == self.reference.text, action.__name__
+        assert self.cursor() == self.reference.cursor, action.__name__
+
+    def cursor(self):
+        return self.user.marked.index("‸")
+
+    def place(self, offset):
+        before = self.reference.text[:offset]
+        return Place(before.count("\n"), len(before.rpartition("\n")[2]))
+
+    def somewhere(self):
+        """Never inside a letter with its accent, where no key or click leads."""
+        text = self.reference.text
+        offset = self.rng.choice([len(text), self.rng.randint(0, len(text))])
+        return offset - (text[offset : offset + 1] == "\u0301")
+
+    def type(self, text):
+        self.user.type(text)
+        for character in text:
+            self.reference.key(character)
+
+    def type_word(self):
+        word = self.rng.choice(WORDS.split()) + " "
+        self.type(word[: self.rng.choice([1, 2, None, None])])
+
+    def type_mark(self):
+        self.type(self.rng.choice("  .,!\n"))
+
+    def backspace(self):
+        self.user.type("\b")
+        if cursor := self.reference.cursor:
+            self.reference.replace(cursor - 1, cursor, "")
+
+    def begun_word(self):
+        """Where the rules of accepting are simple: after plain letters at the end of a line."""
+        text, cursor = self.reference.text, self.reference.cursor
+        return text[cursor : cursor + 1] in "\n" and WORD_AT_END.search(text[:cursor])
+
+    def put(self, begun, words):
+        space = " " * self.user.services.settings.auto_space
+        self.reference.replace(*begun.span(), words + space)
+        self.reference.has_added_space = bool(space)
+
+    def accept(self):
+        words, slot = self.user.suggestions(), self.rng.randrange(3)
+        if begun := self.begun_word():
+            if self.rng.random() < 0.5:
+                self.user.press(f"Ctrl+{slot + 1}")
+            else:
+                self.user.window.suggestions.buttons[slot].click()
+            self.put(begun, words[slot])
+
+    def take_phrase(self):
+        self.type(" thank you ve")
+        self.user.suggestions()
+        QApplication.processEvents()
+        grey = [button.text() for button in self.user.editor.grey.buttons if button.isVisible()]
+        if grey and (begun := self.begun_word()):
+            self.user.press("Tab")
+            self.put(begun, begun[0] + "".join(grey))
+
+    def move(self):
+        if (offset := self.somewhere()) != self.reference.cursor:
+            self.user.editor.select(self.place(offset))
+            self.reference.cursor, self.reference.has_added_space = offset, False
+
+    def undo_and_redo(self):
+        reference, texts = self.reference, []
+        for _ in range(self.rng.randint(1, 4)):
+            if self.user.editor.history.can_undo:
+                texts.append(reference.text)
+                self.user.press("Ctrl+Z")
+                # Several keys can be one step, but each step leads back to a text that there was.
+                assert self.user.text in reference.earlier
+                reference.text, reference.has_added_space = self.user.text, False
+        for text in texts[::-1][: self.rng.randint(0, 4)]:
+            self.user.press("Ctrl+Y")
+            reference.text = text
+        reference.cursor = self.cursor()
+
+    def paste(self):
+        text = self.rng.choice(PASTES)
+        self.user.paste(text)
+        self.reference.replace(self.reference.cursor, self.reference.cursor, text)
+
+    def cut(self):
+        start, end = sorted([self.somewhere(), self.reference.cursor])
+        if 0 < end - start < 200:
+            self.user.editor.select(self.place(start), self.place(end))
+            self.user.press("Ctrl+X")
+            assert QApplication.clipboard().text() == self.reference.text[start:end]
+            self.reference.replace(start, end, "")
+
+    def new_tab(self):
+        if len(self.references) < 5:
+            self.user.press("Ctrl+T")
+            self.references[self.user.tab] = Reference()
+
+    def switch_tab(self):
+        self.user.press("Ctrl+PgDown")
+
+    def close_tab(self):
+        self.user.settle()
+        del self.references[self.user.tab]
+        self.user.press("Ctrl+W")
+        if QApplication.activeModalWidget():
+            self.user.choose("Discard")
+        self.references.setdefault(self.user.tab, Reference())
+
+    def save(self):
+        if self.user.tab.path:
+            self.user.save()
+        else:
+            self.user.tab.save_as(self.folder / f"{self.rng.random()}.txt")
+            self.user.settle()
+        saved = self.user.tab.path.read_bytes().decode()
+        assert saved == self.reference.text.replace("\n", os.linesep)
+
+    def change_setting(self):
+        name = self.rng.choice(list(SETTINGS))
+        before = self.user.services.settings
+        self.user.services.change_settings(**{name: self.rng.choice(SETTINGS[name])})
+        for reference in self.references.values():
+            reference.has_added_space &= before == self.user.services.settings
+
+    def restart(self):
+        """The program is ended in the middle of a request. Every text has to come back."""
+        self.type("q")
+        QApplication.processEvents()
+        texts = [self.references[tab].text for tab in self.user.window.tabs.all()]
+        self.user.end()
+        self.user = self.start(Choice.load, forget_ended=True)
+        self.references = {}
+        for tab in self.user.window.tabs.all():
+            self.user.window.tabs.setCurrentWidget(tab)
+            self.references[tab] = Reference(self.user.text, self.cursor(), [self.user.text, ""])
+        restored = [reference.text for reference in self.references.values()]
+        assert list(filter(None, restored)) == list(filter(None, texts))
+
+    def weigh(self):
+        """In one and the same state, so that only what has leaked makes a difference."""
+        while len(self.references) > 1:
+            self.close_tab()
+        self.close_tab()
+        self.user.services.change_settings(languages=("en",), own_models=(), neural=False)
+        self.user.suggestions()
+        names = ("prediction", "neural")
+        self.user.wait(lambda: sum(each.name in names for each in threading.enumerate()) == 1)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        release_memory()
+        widgets = len(QApplication.allWidgets()) - len(self.user.window.findChildren(QWidget))
+        return psutil.Process().memory_info().rss >> 20, widgets
+
+
+def test_a_random_user(neural_home, start, tiny_model, tmp_path, request):
+    (neural_home / "models").mkdir()
+    shutil.copy(tiny_model, neural_home / "models" / "tiny.nwm")
+    actions = request.config.getoption("actions")
+    writer = RandomUser(start, tmp_path, request.config.getoption("seed"))
+    weights = []
+    for _ in range(5):
+        for _ in range(actions // 5):
+            writer.act()
+        writer.restart()
+        weights.append(writer.weigh())
+        print(f"{weights[-1][0]} MiB, {weights[-1][1]} stray widgets", flush=True)
+    (memory, widgets), (last_memory, last_widgets) = weights[1], weights[-1]
+    assert last_memory < memory + 30
+    assert last_widgets <= widgets
