@@ -130,9 +130,7 @@ def typing_with_neural() -> None:
                 _key_to_paint(subject, keys + 100 * (starts == 1), run) for run in range(starts)
             ]
             p50, p99, worst = np.percentile([each[-keys:] for each in times], [50, 99, 100])
-            print(
-                f"key to paint, {name}, {subject}: p50 {p50:.1f}, p99 {p99:.1f}, worst {worst:.1f} ms"
-            )
+            print(f"{name}, {subject}: p50 {p50:.1f}, p99 {p99:.1f}, worst {worst:.1f} ms")
 
 
 def _key_to_paint(subject: str, count: int, seed: int, *files: Path) -> list[float]:
