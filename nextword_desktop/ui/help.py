@@ -1,4 +1,4 @@
-"""The list of shortcuts, and the About box."""
+"""The list of shortcuts."""
 
 from collections.abc import Iterable
 
@@ -12,10 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nextword_desktop import __version__
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.ui import hotkeys
-from nextword_desktop.ui.dialogs import message_box, present
+from nextword_desktop.ui.dialogs import present
 
 
 def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QAction]) -> None:
@@ -51,15 +50,3 @@ def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QActi
     column.addWidget(buttons)
     dialog.resize(500, 620)
     present(dialog)
-
-
-def show_about(parent: QWidget) -> None:
-    text = (
-        f"Nextword {__version__}\n\n"
-        "A text editor that predicts your next word. Nothing that you write leaves this computer."
-        "\n\nThe code is under the MIT licence. The language models are under CC BY-SA 4.0, and"
-        " the card beside each credits its sources. Qt and PySide6 are used under the LGPL."
-    )
-    box = message_box(parent, "About Nextword", text)
-    box.setIconPixmap(parent.windowIcon().pixmap(64))
-    present(box)

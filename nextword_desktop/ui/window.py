@@ -85,7 +85,9 @@ class Window(QMainWindow):
         help.show_shortcuts(self, self.services.settings, self.menus.commands)
 
     def show_about(self) -> None:
-        help.show_about(self)
+        from nextword_desktop.ui.about import AboutDialog  # Not needed for the first paint.
+
+        dialogs.present(AboutDialog(self, self.services.courier))
 
     def print_text(self) -> None:
         from nextword_desktop.ui import printing  # Not needed for the first paint.
