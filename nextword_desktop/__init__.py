@@ -7,7 +7,7 @@ from nextword_desktop.errors import NextwordError
 if TYPE_CHECKING:
     from nextword_desktop.predict.predictor import Predictor
 
-__version__ = "0.1.0"
+__version__ = "1.0.0"
 __all__ = ["NextwordError", "Predictor"]
 
 

@@ -1,7 +1,12 @@
 # shellcheck shell=sh
 # Shared by the scripts beside it, which set $root: makes .venv and installs what is missing.
 
+case $(uname) in
+MINGW* | MSYS*) programs=Scripts ;;
+*) programs=bin ;;
+esac
 venv=${root:?}/.venv
+bin=$venv/$programs
 
 # Each library that Qt loads, and the Debian or Ubuntu package that has it.
 qt_libraries="
@@ -66,21 +71,28 @@ install_system_packages() {
     return 1
 }
 
+# pip_install PYTHON ARGUMENT... runs in $root. Most modules are never used, so none is compiled.
+pip_install() {
+    interpreter=$1
+    shift
+    "$interpreter" -m pip install --quiet --disable-pip-version-check --no-compile \
+        --constraint constraints.txt "$@" >&2
+}
+
 # set_up NAME EXTRAS [COMMAND:PACKAGE...] does nothing if it has been done since the pins changed.
 set_up() {
     stamp=$venv/set-up-for-$1
     extras=$2
     shift 2
     state="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" "$root/scripts/setup.sh" | cksum)"
-    [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$state" ] && return
+    [ -x "$bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$state" ] && return
 
     find_python
     # Go on without them: Qt needs only some, and the next start looks again.
     complete=yes
     install_system_packages "$@" || complete=
     say "Installing the Python packages into $venv"
-    "$venv/bin/python" -m pip --version >/dev/null 2>&1 || "$python" -m venv --clear "$venv"
-    (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
-        --constraint constraints.txt --editable ".$extras" >&2)
+    "$bin/python" -m pip --version >/dev/null 2>&1 || "$python" -m venv --clear "$venv"
+    (cd "$root" && pip_install "$bin/python" --editable ".$extras")
     [ -z "$complete" ] || echo "$state" >"$stamp"
 }

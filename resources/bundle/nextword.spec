@@ -1,33 +1,54 @@
 # PyInstaller's recipe for dist/nextword/: the window and the command line in one folder.
+import sys
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-root = Path(SPECPATH).parent.parent
-package = root / "nextword_desktop"
-data = [
-    *((root / "resources" / name, f"resources/{name}") for name in ("icons", "keyboards", "wordlists")),
-    (root / "models", "models"),
-    (root / "LICENSE", "."),
-    *collect_data_files("chardet"),
-]
-# Qt's virtual keyboard is under the GPL, as is readline. The rest is merely unused.
-unwanted_files = ("virtualkeyboard", "qt6quick", "qt6qml", "qt6pdf", "qpdf", "libreadline", "translations")
-unwanted_modules = ["readline", "tkinter", "ssl", "PySide6.QtNetwork", "rich", "pytest", "setuptools"]
+sys.path.insert(0, SPECPATH)
+import contents
+from nextword_desktop.storage import credits
 
-programs, files = [], []
-for name, entry, console in (("nextword", "ui", False), ("nextword-cli", "cli", True)):
-    analysis = Analysis(
-        [package / entry / "__main__.py"],
-        pathex=[root],
-        datas=data,
-        hiddenimports=collect_submodules("chardet"),
-        excludes=unwanted_modules,
-    )
-    programs.append(
-        EXE(PYZ(analysis.pure), analysis.scripts, name=name, console=console, exclude_binaries=True)
-    )
+here = Path(SPECPATH)
+root = here.parent.parent
+data = [(root / "models", "models")]
+data += [(path, f"resources/{path.name}") for path in here.parent.glob("*/") if path != here]
+for package in ("chardet", "vaderSentiment", "wordcloud"):
+    data += collect_data_files(package)
+options = {
+    "pathex": [root],
+    "datas": data,
+    "excludes": contents.excluded_modules(),
+    "hiddenimports": collect_submodules("chardet"),
+    "hooksconfig": {"matplotlib": {"backends": ["svg"]}},
+    # It finds its word list beside its own source.
+    "module_collection_mode": {"vaderSentiment": "py"},
+}
+
+icon = None
+if sys.platform == "win32":
+    from PySide6.QtCore import QSize
+    from PySide6.QtGui import QImageReader
+
+    icon = str(Path(workpath, "nextword.png"))
+    reader = QImageReader(str(root / "resources" / "icons" / "nextword.svg"))
+    reader.setScaledSize(QSize(256, 256))
+    reader.read().save(icon)
+
+programs, files, modules = [], [], []
+for name, script, console in (
+    ("nextword", here / "window.py", False),
+    ("nextword-cli", root / "nextword_desktop" / "cli" / "__main__.py", True),
+):
+    analysis = Analysis([script], **options)
+    code = PYZ(analysis.pure), analysis.scripts
+    programs.append(EXE(*code, name=name, console=console, icon=icon, exclude_binaries=True))
     files += analysis.binaries + analysis.datas
+    modules += analysis.pure
 
-wanted = [entry for entry in files if not any(part in entry[0].lower() for part in unwanted_files)]
-COLLECT(*programs, wanted, name="nextword")
+files = contents.trim(sorted(set(files)))
+for package in contents.carried_packages(files + modules):
+    credit = credits.package_credit(package)
+    path = Path(workpath, f"{package.name}_{package.version}.txt")
+    path.write_text(credit.text, "utf-8")
+    files.append((str(Path("resources", "licences", "packages", path.name)), str(path), "DATA"))
+COLLECT(*programs, files, name="nextword")

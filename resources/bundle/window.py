@@ -1,0 +1,15 @@
+"""Starts the bundle's window."""
+
+import os
+
+from nextword_desktop.ui.app import main
+
+# PyInstaller points these at the bundle. By now they have done their job, and a browser or any
+# other program that the window starts would load the bundle's libraries in place of its own.
+for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+    os.environ.pop(name, None)
+if "LD_LIBRARY_PATH_ORIG" in os.environ:
+    os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG")
+os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+
+main()
