@@ -206,7 +206,7 @@ class _Job:
         )
 
     def _tree(self, maker: TreeMaker, branches: Sequence[parts.Branch]) -> container.Arrays:
-        pricing = in_order(maker.price, branches, self._threads)
+        pricing = in_order(maker.price, branches, self._threads, ahead=len(branches))
         priced = list(self._progress(pricing, _SMOOTHING, len(branches)))
         self._resources.require(2 * maker.budget.spent, "a model of this size")
         # The other half of the task is the file itself.

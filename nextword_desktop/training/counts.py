@@ -172,7 +172,7 @@ class Census:
         self.having_uses: list[Counter[int]] = [Counter() for _ in self.having_count]
         self._bigrams: dict[range, list[Spilled]] = {}
         totals = np.zeros((len(Tally._fields), tokens))
-        counted = in_order(self._count, branches, threads)
+        counted = in_order(self._count, branches, threads, ahead=8)
         for branch, (bigrams, histograms) in zip(
             branches, progress(counted, COUNTING, len(branches)), strict=True
         ):

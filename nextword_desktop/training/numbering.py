@@ -67,13 +67,13 @@ class Numberer(dict[bytes, int]):
         if len(self) + len(self._numbers) > self._most_entries:
             self._forget()
         known = len(self._numbers)
-        stream = np.concatenate([self._expand(self._find(piece)) for piece in _slices(lines)])
+        chunks = (b"\n" + lines[:-1]).replace(b"\n", b" %b " % _NEW_LINE).replace(b"\t", b" ")
+        stream = np.concatenate([self._expand(self._find(piece)) for piece in _slices(chunks)])
         new_tokens = list(islice(reversed(self._numbers), len(self._numbers) - known))
         return Numbered(known, new_tokens[::-1], stream)
 
-    def _find(self, lines: bytes) -> NDArray[Any]:
-        spaced = (b"\n" + lines[:-1]).replace(b"\n", b" %b " % _NEW_LINE).replace(b"\t", b" ")
-        spaced += b" " * _KEY_BYTES
+    def _find(self, piece: bytes) -> NDArray[Any]:
+        spaced = b" %b%b" % (piece, b" " * _KEY_BYTES)
         is_space = np.frombuffer(spaced, np.uint8) == ord(" ")
         edges = np.flatnonzero(is_space[1:] != is_space[:-1]) + 1
         starts, ends = edges[::2], edges[1::2]
@@ -102,10 +102,10 @@ class Numberer(dict[bytes, int]):
         return np.frombuffer(self._runs, np.int32).take(places)
 
 
-def _slices(lines: bytes) -> Iterator[bytes]:
-    """Whole lines, few enough to stay in the processor's cache."""
+def _slices(chunks: bytes) -> Iterator[bytes]:
+    """Whole chunks, few enough to stay in the processor's cache."""
     start = 0
-    while start < len(lines):
-        end = lines.find(b"\n", start + _SLICE_BYTES) + 1 or len(lines)
-        yield lines[start:end]
+    while start < len(chunks):
+        end = chunks.find(b" ", start + _SLICE_BYTES) + 1 or len(chunks)
+        yield chunks[start:end]
         start = end

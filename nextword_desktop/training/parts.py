@@ -26,8 +26,9 @@ SORTING = "Sorting n-grams"
 # A row's columns. Older tokens follow, with START for all before the sentence, then any label.
 PREVIOUS, NEWEST, OLDER = range(3)
 PART_ROWS = 1 << 18
-ROW_BYTES = 300
+ROW_BYTES = 400
 """What a row takes at most while its part is worked on."""
+_GATHERED_ROW_BYTES = 120
 
 Rows = NDArray[np.int32]
 
@@ -68,7 +69,6 @@ def make_branches(
     progress: Progress,
 ) -> list[Branch]:
     """`labels` has a number for each source. Rows with different ones are counted apart."""
-    threads = resources.workers_for(PART_ROWS * ROW_BYTES)
     unsorted, kept = new_spill(), new_spill()
     buckets = _Buckets(text.uses, PREVIOUS, unsorted)
 
@@ -94,9 +94,13 @@ def make_branches(
         return Branch(tokens, order, parts)
 
     batches = list(_batched(text.blocks, lambda block: len(block[1]), PART_ROWS))
+    largest = max(PART_ROWS, *(len(block) for _, block in text.blocks))
+    threads = resources.workers_for(largest * _GATHERED_ROW_BYTES)
     list(progress(in_order(gather, batches, threads), GATHERING, len(batches)))
     numbers = range(len(buckets.ranges))
-    branches = list(progress(in_order(sort, numbers, threads), SORTING, len(numbers)))
+    threads = resources.workers_for(PART_ROWS * ROW_BYTES)
+    sorting = in_order(sort, numbers, threads, ahead=len(numbers))
+    branches = list(progress(sorting, SORTING, len(numbers)))
     unsorted.close()
     return [branch for branch in branches if branch.parts]
 
@@ -131,7 +135,11 @@ class _Buckets:
     def rows(self, bucket: int) -> Iterator[Rows]:
         """In no fixed order, and in one batch unless there are more than PART_ROWS."""
         spans = ((piece, at.item(bucket), at.item(bucket + 1)) for piece, at in self._pieces)
-        pieces = (piece.get(start, stop) for piece, start, stop in spans if start < stop)
+        pieces = (
+            piece.get(start, min(start + PART_ROWS, stop))
+            for piece, first, stop in spans
+            for start in range(first, stop, PART_ROWS)
+        )
         return map(np.concatenate, _batched(pieces, len, PART_ROWS))
 
 
@@ -165,7 +173,7 @@ def _merged(
         return runs
     columns, uses, _ = zip(*runs, strict=True)
     merged = _distinct(np.hstack(columns), np.concatenate(uses))
-    resources.require(len(merged[1]) * ROW_BYTES // 2, "the commonest pair of words")
+    resources.require(len(merged[1]) * ROW_BYTES * 3 // 4, "the commonest pair of words")
     return [merged]
 
 

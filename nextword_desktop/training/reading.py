@@ -22,7 +22,7 @@ from nextword_desktop.training.resources import MIB, Resources, in_order
 
 _READER_BYTES = 200 * MIB
 _IDLE_READER_BYTES = 110 * MIB
-_ENTRY_BYTES = 150
+_ENTRY_BYTES = 200
 
 
 def _serve(connection: Connection, abbreviations: Iterable[str], most_entries: int) -> None:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 MIB = 1 << 20
-LEAST_MEMORY_MB = 512
+LEAST_MEMORY_MB = 768
 
 
 def _cores() -> int:
@@ -58,14 +58,16 @@ class Resources:
             )
 
 
-def in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> Generator[R, None, None]:
-    """`map` on threads, which numpy lets run at once. It takes only a few items ahead."""
+def in_order(
+    work: Callable[[T], R], items: Iterable[T], threads: int, ahead: int = 2
+) -> Generator[R, None, None]:
+    """`map` on threads, which numpy lets run at once. It takes `ahead` items for each thread."""
     pending: deque[Future[R]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > 4 * threads:
+            if len(pending) >= ahead * threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

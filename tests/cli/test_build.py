@@ -40,7 +40,7 @@ def build(arguments):
         ("texts --order 6", "from 1 to 5"),
         ("texts --weights 1 2 3", "one a source"),
         ("texts --backoff-factor 0.5", "stupid-backoff only"),
-        ("texts --memory-mb 10", "at least 512"),
+        ("texts --memory-mb 10", "at least 768"),
         ("texts --spill-folder nowhere", "no folder nowhere"),
         ("texts --sample 0.00001 --no-progress", "No words were chosen"),
     ],
