@@ -1,6 +1,7 @@
 """The About dialog: the version, and the licences and credits of all that Nextword is made of."""
 
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QFontDatabase
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -33,6 +34,7 @@ class AboutDialog(QDialog):
         self.page = QTextBrowser()
         self.page.setAccessibleName("Text of the licence")
         self.page.setOpenLinks(False)
+        self.page.anchorClicked.connect(_browse)
         self._lay_out()
         lane = Lane(courier)
         self.finished.connect(lambda: lane.forget_results())
@@ -72,3 +74,9 @@ class AboutDialog(QDialog):
         else:
             self.page.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
             self.page.setPlainText(credit.text)
+
+
+def _browse(link: QUrl) -> None:
+    """The cards' other links lead into the source tree, which need not be here."""
+    if link.scheme() == "https":
+        QDesktopServices.openUrl(link)

@@ -32,7 +32,7 @@ def test_about_credits_the_models_qt_and_every_package(user):
     packages = {title.split()[0]: text for title, text in shown.items()}
     assert "The Nextword authors" in packages["nextword-desktop"]
     assert "OpenBLAS" in packages["numpy"]
-    assert "Redistribution" in packages["kiwisolver"], "which only Matplotlib requires"
+    assert "Permission is hereby" in packages["mdurl"], "which only markdown-it-py requires"
     assert "pytest" not in packages
 
 
