@@ -71,11 +71,11 @@ install_system_packages() {
     return 1
 }
 
-# pip_install PYTHON ARGUMENT... runs in $root. Most modules are never used, so none is compiled.
+# pip_install PYTHON ARGUMENT... runs in $root.
 pip_install() {
     interpreter=$1
     shift
-    "$interpreter" -m pip install --quiet --disable-pip-version-check --no-compile \
+    "$interpreter" -m pip install --quiet --disable-pip-version-check \
         --constraint constraints.txt "$@" >&2
 }
 
