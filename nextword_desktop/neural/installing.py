@@ -115,4 +115,5 @@ def _workshop(target: Path, needed_mb: int) -> Iterator[Path]:
     except Timeout as error:
         raise NextwordError("The neural model is being installed by another process.") from error
     except OSError as error:
-        raise NextwordError(f"Cannot write to {target.parent}: {error.strerror}.") from error
+        cause = error.strerror or error
+        raise NextwordError(f"Cannot change the neural model in {target}: {cause}.") from error

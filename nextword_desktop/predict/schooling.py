@@ -9,7 +9,7 @@ from nextword_desktop.errors import NextwordError
 from nextword_desktop.predict.lessons import Teacher
 from nextword_desktop.storage import exchange, writings
 from nextword_desktop.storage.disk import fingerprint
-from nextword_desktop.storage.inputs import read_blocks
+from nextword_desktop.storage.inputs import read_input
 from nextword_desktop.storage.learned import Learned
 from nextword_desktop.storage.lesson import Lesson
 from nextword_desktop.storage.saving import replace_file
@@ -80,7 +80,7 @@ class Schooling:
 
     def import_words(self, path: Path) -> None:
         """From an export, or from any list of words."""
-        text = "".join(read_blocks(path))
+        text = read_input(path)
         if exchange.is_export(text):
             self.store.merge(exchange.imported(text, path.name))
         else:

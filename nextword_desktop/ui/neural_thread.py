@@ -64,7 +64,7 @@ class NeuralThread:
                 self._wake.notify_all()
             left = None if self.deadline is None else self.deadline - time.monotonic()
             # On a machine that is always late, waiting would only delay the compact answer.
-            if left is None or left > statistics.median(self._seconds):
+            if left is None or left > statistics.median_low(self._seconds):
                 self._wake.wait_for(lambda: result() or self._stopped or self._is_overtaken(), left)
             return result()
 
@@ -88,7 +88,7 @@ class NeuralThread:
             if self._stopped:
                 return
             self.source = source
-        self._tell("")
+            self._tell("")
         while True:
             with self._wake:
                 self._wake.wait_for(lambda: self._stopped or self._job)
