@@ -24,6 +24,7 @@ from nextword_desktop.training.tree import TreeMaker
 from nextword_desktop.training.word_forms import blend_unigram, listed_frequencies
 from nextword_desktop.training.words import Text, WordUses, choose_vocabulary
 
+_MODEL_START = container.MARKER + bytes([container.VERSION, 0])
 _CHOOSING = "Choosing words"
 _SMOOTHING = "Smoothing and pruning"
 _WRITING = "Writing"
@@ -46,7 +47,15 @@ def build(
     `weights` replace the recipe's: one for each of its paths, or for each text found in them.
     """
     _check_output(output, [*(source.path for source in recipe.sources), *fit_to])
-    sources = find_sources([source.path for source in recipe.sources], recipe.language)
+    found = find_sources([source.path for source in recipe.sources], recipe.language)
+    # A tiny model from an earlier build, in a folder of texts, can pass for text.
+    sources = [
+        source
+        for source in found
+        if source.path.suffix != output.suffix or not source.head().startswith(_MODEL_START)
+    ]
+    if not sources:
+        raise NextwordError(f"{found[0]} is a model, not text.")
     samples = find_sources(fit_to, recipe.language)
     _check_output(output, [source.path for source in (*sources, *samples)])
     weights = _weights(recipe, sources, weights)

@@ -122,6 +122,17 @@ def test_the_vocabulary_by_size_or_coverage(tmp_path, settings, kept):
     assert NgramModel(path).vocabulary.first_word == 3
 
 
+def test_a_model_in_the_folder_of_its_texts_can_be_built_again(tmp_path):
+    (tmp_path / "notes.txt").write_text("hi")
+    first, second = (build(Recipe((Source(tmp_path),)), tmp_path / "my.nwm") for _ in range(2))
+    assert first == second
+
+
+def test_a_model_is_no_text(tmp_path):
+    with pytest.raises(NextwordError, match=r"model\.nwm"):
+        built(model_from(tmp_path, "hi"))
+
+
 def test_rare_words_make_way_when_the_size_is_small(tmp_path):
     rare = " ".join(map("".join, product("bcdfgklmnp", "aeiou", "bcdfgklmnp", "aeiou")))
     path = model_from(tmp_path, f"{rare}\n{TEXT}", max_mb=0.015)
