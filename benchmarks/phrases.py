@@ -14,7 +14,7 @@ from nextword_desktop.predict.continuation import Phrase
 from nextword_desktop.text.folding import spelling
 
 _WORD = re.compile(r"(?<![@#\w])[^\W\d_]+(?:['’][^\W\d_]+)*")
-_CONFIDENCES = (0.3, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8)
+_CONFIDENCES = (0.3, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8)
 _WORDS_A_FILE = 2000
 
 # After each letter: whether the word is suggested, and the phrases from short to long.

@@ -56,11 +56,12 @@ class Language:
         np.multiply(present, np.float32(each), out=scores[lexicon.known :])
         rivals = None
         if self.neural and head is not None:
-            # It reads the document too. Lifting its words afterwards would count them twice.
             lifted = np.empty_like(scores)
             document.mix_into(scores, context, out=lifted)
             hidden = tokens[-1] in CASE_HIDING
-            mixed = self.neural.mix(lifted, lexicon, passage_before(head), case_hidden=hidden)
+            mixed = self.neural.mix(
+                lifted, document.lifts(), lexicon, passage_before(head), case_hidden=hidden
+            )
             if mixed is not None:
                 if self.personal:
                     mixed, rivals = self.personal.mix(mixed, context, trust)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Forecaster = Callable[[Passage, Vector], "Forecast | None"]
 """It may give up, and then the other sources answer alone."""
 
-_SHARE = 0.85
+_SHARE = 0.9
 # How likely a word is to be written as it is listed, with a capital, and in the other case.
 _WRITINGS = np.array([1, 0.15, 0.03], np.float32)
 _WRITINGS_IF_CASE_IS_HIDDEN = np.array([0.1, 1, 0.03], np.float32)
@@ -55,9 +55,18 @@ class NeuralSource:
         self._forecasts: dict[Passage, Forecast] = {}
 
     def mix(
-        self, scores: Vector, lexicon: Lexicon, passage: Passage, *, case_hidden: bool
+        self,
+        scores: Vector,
+        lifts: Vector,
+        lexicon: Lexicon,
+        passage: Passage,
+        *,
+        case_hidden: bool,
     ) -> Vector | None:
-        """A distribution over the lexicon, which this may add words to. START has the non-words."""
+        """A distribution over the lexicon, which this may add words to. START has the non-words.
+
+        `scores` are those of the model and the document, and `lifts` the document's part in them.
+        """
         first = self._first_word
         self._cover(lexicon)
         firsts = self._firsts[int(passage.spaced)].astype(np.intp)
@@ -89,10 +98,11 @@ class NeuralSource:
         ours *= words
         for word, chance in spelt:
             mixed[word] += chance
-        # The choice among words counts for the same, however sure it is that a word comes at all.
-        neural_words = total(mixed) + 1e-20
-        is_word = _SHARE * neural_words + (1 - _SHARE) * all_words / everything
-        mixed *= np.float32(is_word * _SHARE / neural_words)
+        # Its choice among words counts the same, however sure it is that a word comes at all.
+        is_word = _SHARE * total(mixed) + (1 - _SHARE) * all_words / everything
+        # The network has read the end of the document itself, so the full lift would be too much.
+        ours *= np.sqrt(np.sqrt(lifts[first:]))
+        mixed *= np.float32(is_word * _SHARE / (total(mixed) + 1e-20))
         ours += words * np.float32(is_word * (1 - _SHARE))
         mixed[UNKNOWN_ID] = unknown
         mixed[START_ID] = max(1 - is_word - unknown, 0)

@@ -43,6 +43,11 @@ class Usage:
         self._uses, self._lifts = with_room(self._uses, size), with_room(self._lifts, size, 1)
         return self._uses[:size]
 
+    def lifts(self) -> Vector:
+        """By id."""
+        size = len(self.uses())
+        return self._lifts[:size]
+
     def count(self, phrases: NDArray[Any], weights: Vector) -> None:
         self._phrases.count(phrases, weights)
         np.add.at(self.uses(), phrases[:, -1], weights)
@@ -55,7 +60,7 @@ class Usage:
 
     def mix_into(self, scores: Vector, context: list[int], out: Vector) -> None:
         """The result is proportional to a distribution. `out` can be `scores`."""
-        np.multiply(scores, self._lifts[: len(self.uses())], out=out)
+        np.multiply(scores, self.lifts(), out=out)
         mass = 0.0
         influence = self._influence
         followers = zip(self._phrases.followers(context), influence.phrase_doubts, strict=False)

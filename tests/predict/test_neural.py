@@ -40,8 +40,8 @@ def test_a_token_is_shared_among_the_words_that_begin_with_it(believing, small):
     compact = dict(Predictor(small).rank("the ", count=9))
     mixed = dict(believing({"": {"Ġcat": 1.0}}).rank("the ", count=9))
     share = compact["cat"] / (compact["cat"] + compact["cats"])
-    assert mixed["cat"] == pytest.approx(0.85 * share + 0.15 * compact["cat"], abs=0.02)
-    assert mixed["dog"] == pytest.approx(0.15 * compact["dog"], abs=0.02)
+    assert mixed["cat"] == pytest.approx(0.9 * share + 0.1 * compact["cat"], abs=0.02)
+    assert mixed["dog"] == pytest.approx(0.1 * compact["dog"], abs=0.02)
 
 
 def test_an_unknown_word_is_spelt_out_and_its_fragments_are_never_offered(believing):
