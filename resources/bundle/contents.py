@@ -40,7 +40,7 @@ _UNUSED_FILES = re.compile(
 _QT_LIBRARY = re.compile(r"(?:lib)?qt6?([a-z0-9]+)(\.so[.\d]*|\.dll)?$")
 _LINKED_ONLY = re.compile(rf"^{_QT_LIBRARY.pattern}|^(lib)?onnxruntime\.|^opengl32sw\.")
 # These are under the LGPL. Others, such as the virtual keyboard, are under the GPL alone.
-_QT_MODULES = "Core DBus Gui PrintSupport Svg WaylandClient Widgets XcbQpa"
+_QT_MODULES = "Core DBus Gui Network OpenGL PrintSupport Svg WaylandClient Widgets XcbQpa"
 _QT_PLUGINS = re.compile(
     r"""/plugins/(
     platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)\. | styles/ | printsupport/

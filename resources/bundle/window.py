@@ -2,7 +2,12 @@
 
 import os
 
+from PySide6.QtCore import QCoreApplication
+
 from nextword_desktop.ui.app import main
+
+# PyInstaller also writes this into a qt.conf, but there a comma in the path cuts it short.
+QCoreApplication.setLibraryPaths([os.environ["QT_PLUGIN_PATH"]])
 
 # PyInstaller points these at the bundle. By now they have done their job, and a browser or any
 # other program that the window starts would load the bundle's libraries in place of its own.
