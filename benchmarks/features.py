@@ -84,7 +84,7 @@ def _command(program: list[str], path: Path) -> Times:
         "start": statistics.median(run("predict", "Thank you ") for _ in range(5)),
         "switch language": run("predict", "--language", "de", "Vielen "),
         "build": run("build", path, "-o", path.with_suffix(".nwm")),
-        "evaluate": run("evaluate", path),
+        "evaluate": run("evaluate", "--max-words", "50000", path),
         "report": run("report", path, "-o", path.with_suffix(".html")),
     }
 

@@ -7,10 +7,12 @@ so that old phrases fade without being rewritten.
 
 import contextlib
 import hashlib
+import json
 import os
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +35,7 @@ _SCHEMA = (
     "INSERT INTO clock VALUES (0, 0)",
     f"PRAGMA user_version = {VERSION}",
 )
-_ROW = np.dtype([("phrase", np.int64, 4), ("weight", np.float64)])
+_ROWS_AT_ONCE = 500
 
 
 class UnreadableError(NextwordError):
@@ -53,11 +55,15 @@ class Learned:
             ids, tokens, uses = zip(
                 *database.execute("SELECT * FROM tokens ORDER BY id"), strict=True
             )
-            cursor = database.execute("SELECT * FROM phrases")
-            rows = np.fromiter(((row[:4], row[4]) for row in cursor), _ROW)
-            weights = (rows["weight"] / _fresh_weight(database)).astype(np.float32)
-        phrases = np.searchsorted(ids, rows["phrase"])
-        return Lesson(list(tokens), np.array(uses), phrases, weights) if len(rows) else None
+            # One step for all rows, for the reason that `_in_bulk` gives.
+            columns = ", ".join(f"group_concat({name})" for name in (*"abcd", "weight"))
+            *places, weights = database.execute(f"SELECT {columns} FROM phrases").fetchone()
+            fresh = _fresh_weight(database)
+        if not weights:
+            return None
+        phrases = np.stack([np.fromstring(each, np.int64, sep=",") for each in places], axis=1)
+        faded = (np.fromstring(weights, sep=",") / fresh).astype(np.float32)
+        return Lesson(list(tokens), np.array(uses), np.searchsorted(ids, phrases), faded)
 
     def add(self, lesson: Lesson, passages: Iterable[str] = ()) -> None:
         """`passages`, which it was made from, will not be counted again by `add_new`."""
@@ -176,19 +182,36 @@ def _store(database: sqlite3.Connection, lesson: Lesson, combined: str) -> None:
         "UPDATE clock SET typed = typed + ?, phrases_at_most = phrases_at_most + ?",
         [lesson.typed, len(lesson.phrases)],
     )
-    add_token = (
-        "INSERT INTO tokens VALUES (NULL, ?, ?)"
-        f" ON CONFLICT (token) DO UPDATE SET uses = {combined.format('uses')} RETURNING id"
-    )
-    counted = zip(lesson.tokens, lesson.uses.tolist(), strict=True)
-    ids = np.array([database.execute(add_token, pair).fetchall()[0][0] for pair in counted])
+    ids: dict[str, int] = {}
+    for marks, values in _in_bulk(lesson.tokens, lesson.uses.tolist()):
+        database.execute(
+            f"INSERT INTO tokens (token, uses) VALUES {marks}"
+            f" ON CONFLICT (token) DO UPDATE SET uses = {combined.format('uses')}",
+            values,
+        )
+    for marks, values in _in_bulk(lesson.tokens):
+        find = f"SELECT json_group_object(token, id) FROM tokens WHERE token IN ({marks})"
+        ids |= json.loads(database.execute(find, values).fetchone()[0])
+    phrases = np.array([ids[token] for token in lesson.tokens])[lesson.phrases]
     weights = lesson.weights.astype(np.float64) * _fresh_weight(database)
-    database.executemany(
-        "INSERT INTO phrases VALUES (?, ?, ?, ?, ?)"
-        f" ON CONFLICT DO UPDATE SET weight = {combined.format('weight')}",
-        zip(*ids[lesson.phrases].T.tolist(), weights.tolist(), strict=True),
-    )
+    for marks, values in _in_bulk(*phrases.T.tolist(), weights.tolist()):
+        database.execute(
+            f"INSERT INTO phrases VALUES {marks}"
+            f" ON CONFLICT DO UPDATE SET weight = {combined.format('weight')}",
+            values,
+        )
     _keep_within_bounds(database)
+
+
+def _in_bulk(*columns: Sequence[object]) -> Iterator[tuple[str, list[object]]]:
+    """Placeholders and values for many rows a statement.
+
+    Each step of SQLite lets go of the interpreter, and then has to wait for any busy thread.
+    """
+    row = f"({','.join('?' * len(columns))})"
+    for first in range(0, len(columns[0]), _ROWS_AT_ONCE):
+        rows = list(zip(*(each[first : first + _ROWS_AT_ONCE] for each in columns), strict=True))
+        yield ",".join([row] * len(rows)), list(chain.from_iterable(rows))
 
 
 def _keep_within_bounds(database: sqlite3.Connection) -> None:

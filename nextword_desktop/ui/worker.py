@@ -1,7 +1,7 @@
 """The prediction thread. Of the requests that are waiting, it answers only the newest."""
 
 import threading
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import partial
@@ -226,6 +226,10 @@ class Worker:
 
     def _change(self, text: int, old_lines: list[str], new_lines: list[str]) -> None:
         document = self._document(text)
+        if min(len(old_lines), len(new_lines)) > 2:
+            # Replace All gives one long change, in which most lines stay as they were.
+            old, new = Counter(old_lines), Counter(new_lines)
+            old_lines, new_lines = list((old - new).elements()), list((new - old).elements())
         for count, by, lines in ((document.remove, -1, old_lines), (document.add, 1, new_lines)):
             if len(lines) <= 2 or (len(lines) < _AT_ONCE and sum(map(len, lines)) < _AT_ONCE):
                 for line in lines:

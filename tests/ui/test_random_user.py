@@ -202,10 +202,13 @@ class RandomUser:
 
     def close_tab(self):
         self.user.settle()
-        del self.references[self.user.tab]
+        tab = self.user.tab
+        del self.references[tab]
         self.user.press("Ctrl+W")
         if QApplication.activeModalWidget():
+            self.user.wait(QApplication.activeModalWidget().isActiveWindow)
             self.user.choose("Discard")
+        assert tab not in self.user.window.tabs.all()
         self.references.setdefault(self.user.tab, Reference())
 
     def save(self):
