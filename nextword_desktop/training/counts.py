@@ -69,7 +69,8 @@ class Contexts(NamedTuple):
 
 def grams_in(part: Part, columns: NDArray[Any], order: int, counting: Counting) -> list[Grams]:
     """From the bigrams up."""
-    shared, uses = part.shared.get(), part.uses.get()
+    shared = part.shared.get()
+    uses: NDArray[Any] = part.uses.get().astype(np.uint32)
     weighted = uses.astype(np.float32)
     labelled = len(counting.weights) > 1
     weights = np.array(counting.weights, np.float32)
@@ -208,7 +209,7 @@ class Census:
 
 def _histograms(tally: Tally, real: Any) -> tuple[NDArray[Any], dict[int, int]]:
     uses = tally.uses * real
-    values, having = np.unique(uses[uses > 1], return_counts=True)
+    values, having = np.unique(uses.take(np.flatnonzero(uses > 1)), return_counts=True)
     having_uses = dict(zip(values.tolist(), having.tolist(), strict=True))
     return _having(tally.counts * real), {1: int(np.count_nonzero(uses == 1)), **having_uses}
 

@@ -177,10 +177,15 @@ def _merged(
     return [merged]
 
 
+def _narrow(counts: NDArray[Any]) -> NDArray[Any]:
+    """Fewer bytes to spill."""
+    return counts.astype(np.min_scalar_type(counts.max()))
+
+
 def _distinct(columns: Rows, uses: NDArray[Any] | None) -> tuple[NDArray[Any], ...]:
     order = sorted_order(list(columns))
     columns = columns.take(order, axis=1)
     shared = shared_columns(list(columns))
     starts = np.flatnonzero(shared < len(columns))
     sums = np.diff(starts, append=len(order)) if uses is None else run_sums(uses[order], starts)
-    return columns.take(starts, axis=1), sums.astype(np.uint32), shared.take(starts)
+    return columns.take(starts, axis=1), _narrow(sums), shared.take(starts)

@@ -74,16 +74,23 @@ def context_bytes(length: int, order: int) -> int:
 
 
 def prices_of(
-    worths: Vector, contexts: Indices, count: int, own_bytes: int
+    worths: Vector, contexts: Indices, count: int, own_bytes: int, floor: int
 ) -> tuple[Prices, Prices]:
     """For the contexts and for their n-grams, whose worth is 0 if they are not to be kept.
 
     A context costs `own_bytes`, which those of its n-grams that are worth their own must pay for.
+    One with no n-gram above `floor` will be dropped anyway, so its price is left at 0.
     """
     each = worths / FOLLOWER_BYTES
-    price = np.zeros(count, np.float32)
-    paying = np.flatnonzero(each)
-    owners, offers = contexts.take(paying), each.take(paying)
+    own_prices = _coarse(each)
+    has_chance = np.zeros(count, bool)
+    has_chance[contexts.take(np.flatnonzero(own_prices > floor))] = True
+    paying = np.flatnonzero(has_chance.take(contexts) & (own_prices > 0))
+    # Most contexts have no chance, and the others get numbers of their own.
+    hopeful = np.flatnonzero(has_chance)
+    owners = numbers_of(has_chance).take(contexts.take(paying)).astype(np.intp)
+    offers = each.take(paying)
+    price = np.zeros(len(hopeful), np.float32)
     # Leaving out the n-grams below the mean raises the mean.
     for step in range(_PRICE_STEPS):
         if step:
@@ -91,10 +98,11 @@ def prices_of(
             if len(paying) == len(offers):
                 break
             owners, offers = owners.take(paying), offers.take(paying)
-        sizes = np.bincount(owners, minlength=count).astype(np.float32)
-        price = sums(owners, offers, count) / (sizes + own_bytes / FOLLOWER_BYTES)
-    context_prices = _coarse(price)
-    return context_prices, np.minimum(_coarse(each), context_prices.take(contexts))
+        sizes = np.bincount(owners, minlength=len(hopeful)).astype(np.float32)
+        price = sums(owners, offers, len(hopeful)) / (sizes + own_bytes / FOLLOWER_BYTES)
+    context_prices = np.zeros(count, np.uint16)
+    context_prices[hopeful] = _coarse(price)
+    return context_prices, np.minimum(own_prices, context_prices.take(contexts))
 
 
 def _coarse(prices: NDArray[Any]) -> Prices:

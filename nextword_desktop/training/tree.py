@@ -89,7 +89,9 @@ class TreeMaker:
         likelihoods = (probabilities, lower)
         worths = self.rules.apply(order, worths, real, tally.uses, owners, newest, likelihoods)
         own_bytes = pruning.context_bytes(order - 1, self.census.order)
-        context_prices, prices = pruning.prices_of(worths, owners, count, own_bytes)
+        context_prices, prices = pruning.prices_of(
+            worths, owners, count, own_bytes, self.budget.price
+        )
         level = Candidates(*contexts[:2], context_prices, owners, newest, values, prices)
         return level, probabilities
 
