@@ -94,6 +94,9 @@ class RandomUser:
         return self.references[self.user.tab]
 
     def act(self):
+        window = self.user.window
+        if not window.isActiveWindow():  # A window manager gives the focus back a little later.
+            self.user.wait(lambda: window.activateWindow() or window.isActiveWindow())
         (action,) = self.rng.choices(list(self.weights), self.weights.values())
         (self.close_tab if len(self.reference.text) > 3000 else action)()
         QApplication.processEvents()
@@ -175,6 +178,7 @@ class RandomUser:
                 assert self.user.text in reference.earlier
                 reference.text, reference.has_added_space = self.user.text, False
         for text in texts[::-1][: self.rng.randint(0, 4)]:
+            assert self.user.window.isActiveWindow() and self.user.editor.history.can_redo
             self.user.press("Ctrl+Y")
             reference.text = text
         reference.cursor = self.cursor()
