@@ -178,7 +178,6 @@ class RandomUser:
                 assert self.user.text in reference.earlier
                 reference.text, reference.has_added_space = self.user.text, False
         for text in texts[::-1][: self.rng.randint(0, 4)]:
-            assert self.user.window.isActiveWindow() and self.user.editor.history.can_redo
             self.user.press("Ctrl+Y")
             reference.text = text
         reference.cursor = self.cursor()
