@@ -72,7 +72,7 @@ def _type(window: Window, text: str) -> str:
 def _press(window: Window, text: str, at: int, word: re.Match[str] | None) -> int:
     """Press one key, and return how far the text then is."""
     editor = window.tabs.current.editor
-    grey = "".join(button.text() for button in editor.grey.buttons if button.isVisible())
+    grey = editor.grey.text
     labels = [spelling(button.label) for button in window.suggestions.buttons]
     end = at + len(grey)
     if grey and spelling(text[at:end]) == spelling(grey) and not text[end : end + 1].isalpha():

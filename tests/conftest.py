@@ -5,6 +5,7 @@ import pytest
 
 from nextword_desktop import Predictor
 from nextword_desktop.neural.network import Reading
+from nextword_desktop.ui.memory import use_one_heap
 from tests.neural import tiny as tiny_neural
 from tests.support import model_from
 
@@ -17,6 +18,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     os.environ["QT_QPA_PLATFORM"] = config.getoption("platform")
+    use_one_heap()
 
 
 @pytest.fixture(scope="session")

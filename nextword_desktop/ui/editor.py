@@ -103,7 +103,7 @@ class Editor(TextArea):
         """Insert the first grey words as one step, and return how many keys that saved."""
         words, (before, after) = self.grey.words, self.sides()
         typed = locate(before).prefix
-        finished = [typed] if self.grey.buttons[0].text().startswith(" ") else []
+        finished = [typed] if self.grey.text.startswith(" ") else []
         text = " ".join([*finished, *words[:count]])
         edit = accept(before, after, text, auto_space=self._settings.auto_space)
         self._make(edit)

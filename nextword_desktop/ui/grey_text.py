@@ -35,6 +35,8 @@ class GreyText(QObject):
         self.buttons: list[_Word] = []
         self.words: tuple[str, ...] = ()
         """On show. The first is the whole of the word being typed, unless that is finished."""
+        self.text = ""
+        """What is on show, with the spaces that wrapping leaves out."""
 
     def show(self, words: Sequence[str], typed: str) -> None:
         """As many of `words` as cover nothing. `typed` is what the text has of the first."""
@@ -53,10 +55,11 @@ class GreyText(QObject):
             button.setGeometry(place)
             button.show()
         self.words = tuple(words[shown][: len(places)])
+        self.text = "".join(labels[shown][: len(places)])
 
     def clear(self) -> None:
         if self.words:
-            self.words = ()
+            self.words, self.text = (), ""
             for button in self.buttons:
                 button.hide()
 

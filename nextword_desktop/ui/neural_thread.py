@@ -1,9 +1,6 @@
 """The neural model's thread. The prediction thread waits for it only as long as it may."""
 
-import ctypes
-import gc
 import statistics
-import sys
 import threading
 import time
 from collections import deque
@@ -11,7 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nextword_desktop.ui.background import explain
+from nextword_desktop.ui.background import Courier, explain
+from nextword_desktop.ui.memory import release_memory
 
 if TYPE_CHECKING:
     from nextword_desktop.model.ngrams import Vector
@@ -24,6 +22,7 @@ if TYPE_CHECKING:
 class NeuralThread:
     def __init__(
         self,
+        courier: Courier,
         folder: Path,
         vocabulary: "Vocabulary",
         wake: threading.Condition,
@@ -32,6 +31,7 @@ class NeuralThread:
     ) -> None:
         """`wake` is the prediction thread's. `ended_loading` is told of a failure, also later."""
         self._wake, self._is_overtaken, self._tell = wake, is_overtaken, ended_loading
+        self._courier = courier
         self.source: NeuralSource | None = None
         self.deadline: float | None = None
         """By `time.monotonic`. With none, `forecast` waits until it is overtaken."""
@@ -76,7 +76,7 @@ class NeuralThread:
                 self.stop()
                 self._tell(str(explain(error)))
         self._job = self._done = None
-        release_memory()
+        self._courier.post(release_memory)
 
     def _serve(self, folder: Path, vocabulary: "Vocabulary") -> None:
         from nextword_desktop.neural.model import NeuralModel  # Only while it is switched on.
@@ -107,10 +107,3 @@ class NeuralThread:
                     self._seconds.append(time.monotonic() - since)
                     self._job, self._done = None, (job[0], forecast)
                     self._wake.notify_all()
-
-
-def release_memory() -> None:
-    gc.collect(1)
-    # glibc keeps what was freed, unless it is asked.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

@@ -13,6 +13,7 @@ from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop.ui.command import RunningCommand
+from nextword_desktop.ui.memory import use_one_heap
 from nextword_desktop.ui.window import Window
 
 _LONGEST_WAIT_SECONDS = 60
@@ -21,6 +22,7 @@ _LONGEST_WAIT_SECONDS = 60
 def make_application() -> QApplication:
     sys.excepthook = report_without_text
     threading.excepthook = lambda hook: report_without_text(hook.exc_type, None, hook.exc_traceback)
+    use_one_heap()
     # A key then waits a fifth of a millisecond for a busy thread, and not five.
     sys.setswitchinterval(0.0002)
     # A full collection walks every line of every text, while all threads wait.

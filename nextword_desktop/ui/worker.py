@@ -13,6 +13,7 @@ from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text import folding
 from nextword_desktop.text.cursor import locate
 from nextword_desktop.ui.background import Courier, explain
+from nextword_desktop.ui.memory import release_memory
 from nextword_desktop.ui.neural_thread import NeuralThread
 
 if TYPE_CHECKING:
@@ -153,6 +154,10 @@ class Worker:
         except Exception as error:  # noqa: BLE001 - `explain` reports what it does not expect.
             self._deliver(partial(self._listener.failed, str(explain(error))))
             self._courier.post(self.stop)
+        # Its models refer to themselves, so only a full collection frees them.
+        vars(self).pop("_predictor", None)
+        self._documents, self._backlog = {}, deque()
+        self._courier.post(release_memory)
 
     def _deliver(self, callback: Callable[[], object]) -> None:
         self._courier.post(lambda: self._stopped or callback())
@@ -196,7 +201,12 @@ class Worker:
         with self._wake:
             if on and english and folder and not self._stopped:
                 self._neural = NeuralThread(
-                    folder, english.model.vocabulary, self._wake, self._is_overtaken, self._on_load
+                    self._courier,
+                    folder,
+                    english.model.vocabulary,
+                    self._wake,
+                    self._is_overtaken,
+                    self._on_load,
                 )
 
     def _on_load(self, problem: str) -> None:

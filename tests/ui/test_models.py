@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
@@ -129,3 +132,12 @@ def test_a_report_on_the_unsaved_document(modeller, tmp_path, opened):
     assert opened == [str(tmp_path / "page.html")]
     assert "zorblatt" in (tmp_path / "page.html").read_text(encoding="utf-8")
     modeller.wait(lambda: not (modeller.home / "scratch").exists())
+
+
+def test_a_model_that_is_switched_off_is_freed(start):
+    user = start(Choice.load)
+    user.suggestions()
+    model = weakref.ref(user.window.assistant.worker._predictor.leading)
+    gc.collect()  # Now it is old, and no ordinary collection looks at it.
+    user.services.change_settings(languages=("de",))
+    user.wait(lambda: model() is None)

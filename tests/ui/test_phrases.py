@@ -100,3 +100,14 @@ def test_it_can_be_turned_off(writer):
     user = offered(writer(), "Thank you ")
     user.command("Suggest Phrases")
     assert grey(user) == ""
+
+
+def test_a_phrase_that_begins_on_the_next_row_keeps_the_word_before_it(writer):
+    user = writer()
+    metrics, line = user.editor.fontMetrics(), ". Thank you"
+    while metrics.horizontalAdvance(f"{line} very") < user.editor.viewport().width():
+        line = "i" + line
+    user.write(line)
+    assert grey(user) == "very much for your help"
+    user.press("Tab")
+    assert user.text == f"{line} very much for your help "

@@ -3,7 +3,6 @@
 A long run: scripts/test tests/ui/test_random_user.py --actions 100000 -o faulthandler_timeout=0 -s
 """
 
-import gc
 import os
 import random
 import re
@@ -18,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.ui import theme
 from nextword_desktop.ui.choice import Choice
-from nextword_desktop.ui.neural_thread import release_memory
+from nextword_desktop.ui.memory import release_memory
 
 WORDS = "thank you very much the we say hello über дом naïve London don't it is I zorb teh"
 PASTES = ["one\ntwo", "\tx ", "😀", "a\u00a0b", "<b>&amp;", "e\u0301 ", " ", "\n\n"]
@@ -158,10 +157,10 @@ class RandomUser:
         self.type(" thank you ve")
         self.user.suggestions()
         QApplication.processEvents()
-        grey = [button.text() for button in self.user.editor.grey.buttons if button.isVisible()]
+        grey = self.user.editor.grey.text
         if grey and (begun := self.begun_word()):
             self.user.press("Tab")
-            self.put(begun, begun[0] + "".join(grey))
+            self.put(begun, begun[0] + grey)
 
     def move(self):
         if (offset := self.somewhere()) != self.reference.cursor:
@@ -254,7 +253,6 @@ class RandomUser:
         names = ("prediction", "neural")
         self.user.wait(lambda: sum(each.name in names for each in threading.enumerate()) == 1)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        gc.collect()
         release_memory()
         widgets = len(QApplication.allWidgets()) - len(self.user.window.findChildren(QWidget))
         return psutil.Process().memory_info().rss >> 20, widgets
