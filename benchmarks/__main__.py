@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import prediction, window
+from benchmarks.building import building
 from benchmarks.features import features
 from benchmarks.kills import kill_repeatedly
 from benchmarks.methods import methods
@@ -34,6 +35,7 @@ _BENCHMARKS: dict[str, tuple[Callable[..., object], str]] = {
     "neural-typing": (window.typing_with_neural, ""),
     "idle": (window.idle, ""),
     "kills": (lambda: print(kill_repeatedly(200, seed=1)), ""),
+    "building": (building, "corpus kenlm?"),
     "methods": (methods, "sample"),
     "reporting": (reporting, "sample"),
     "typist": (typist, "texts"),

@@ -4,7 +4,6 @@ KenLM and the corpus are not part of the project: see docs/benchmarks.md. It nee
 the corpus's plain size in the temporary folder.
 """
 
-import argparse
 import contextlib
 import os
 import random
@@ -120,11 +119,3 @@ def _write_doubled(plain: Path, double: Path, tenth: Path) -> None:
             file.write("".join(pieces))
     with double.open("rb") as lines, tenth.open("wb") as some:
         some.writelines(line for number, line in enumerate(lines) if number % 10 == 0)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.building", description=__doc__)
-    parser.add_argument("corpus", type=Path, metavar="DIR", help="a folder of text files")
-    parser.add_argument("--kenlm", type=Path, metavar="DIR", help="holds lmplz and build_binary")
-    options = parser.parse_args()
-    building(options.corpus, options.kenlm)

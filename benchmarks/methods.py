@@ -3,7 +3,6 @@
 It runs `nextword-cli build` and `evaluate` as a user would.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -80,9 +79,3 @@ def _print_row(name: str, sample: Path, model: Path, *options: str) -> None:
         f"{result['bytes'] / 1e6:.1f}",
     ]
     print(f"| {' | '.join(cells)} |", flush=True)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.methods", description=__doc__)
-    parser.add_argument("sample", type=Path, help="a folder or zip file of English text")
-    methods(parser.parse_args().sample)

@@ -2,13 +2,12 @@
 
 import argparse
 import dataclasses
-import signal
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nextword_desktop.cli.input_options import add_input_options, selection_from
+from nextword_desktop.cli.progress_options import add_progress_options, progress_from
 from nextword_desktop.errors import NextwordError
 
 if TYPE_CHECKING:
@@ -71,26 +70,17 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     add("--workers", type=int, metavar="N", help="how many cores to use (default all)")
     add("--memory-mb", type=int, metavar="MB", help="over all processes (default 2048)")
     add("--spill-folder", type=Path, metavar="DIR", help="for working data (default the output's)")
-    add(
-        "--progress",
-        action=argparse.BooleanOptionalAction,
-        default=True,
-        help="draw a progress bar on stderr",
-    )
-    add("--progress-json", action="store_true", help="print progress as JSON lines on stdout")
+    add_progress_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     # Imported here, so that `predict` does not pay for them.
     from nextword_desktop.training.build import build
-    from nextword_desktop.training.progress import Progress
     from nextword_desktop.training.resources import Resources
 
     recipe = _recipe(options)
     options.language = recipe.language
-    # Unwinding stops the workers and removes a half-written file.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with closing(Progress(options.progress, as_json=options.progress_json)) as progress:
+    with progress_from(options) as progress:
         metadata = build(
             recipe,
             options.output,

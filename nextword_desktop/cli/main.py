@@ -38,6 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader has all it wants. Python must not flush into the closed pipe on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # If it only followed the progress, the work was cut short.
+        return _INTERRUPTED if getattr(options, "progress_json", False) else 0
     except KeyboardInterrupt:
         return _INTERRUPTED
     return 0

@@ -2,9 +2,9 @@
 
 import argparse
 import sys
-from contextlib import closing
 from pathlib import Path
 
+from nextword_desktop.cli.progress_options import add_progress_options, progress_from
 from nextword_desktop.neural import installed
 from nextword_desktop.neural.releases import DEFAULT, RELEASES
 from nextword_desktop.storage.paths import user_folder
@@ -18,21 +18,18 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     origin = installing.add_mutually_exclusive_group().add_argument
     origin("--size", type=str.upper, choices=RELEASES, default=DEFAULT, help=sizes)
     origin("--from", dest="folder", type=Path, metavar="DIR", help="use files that you have")
-    installing.add_argument(
-        "--progress-json", action="store_true", help="print progress as JSON lines on stdout"
-    )
+    add_progress_options(installing)
     installing.set_defaults(run=install)
     actions.add_parser("status", help="say which is there, and check it").set_defaults(run=status)
     actions.add_parser("remove", help="delete the downloaded one").set_defaults(run=remove)
 
 
 def install(options: argparse.Namespace) -> None:
-    # Imported here, so that `predict` does not pay for them.
+    # Imported here, so that `predict` does not pay for its libraries.
     from nextword_desktop.neural import installing
-    from nextword_desktop.training.progress import Progress
 
     target = installed.users_folder(user_folder())
-    with closing(Progress(sys.stderr.isatty(), as_json=options.progress_json)) as progress:
+    with progress_from(options) as progress:
         if options.folder:
             releases = list(RELEASES.values())
             model = installing.install_from(options.folder, releases, target, progress.update)

@@ -1,13 +1,12 @@
 """nextword-cli report: one HTML page about some text, or about a model."""
 
 import argparse
-import signal
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nextword_desktop.cli.input_options import add_input_options, selection_from
+from nextword_desktop.cli.progress_options import add_progress_options, progress_from
 from nextword_desktop.errors import NextwordError
 
 if TYPE_CHECKING:
@@ -35,29 +34,19 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     )
     add("--sentiment", type=Path, metavar="FILE", help="words and scores to use in place of VADER")
     add("--no-filter", action="store_true", help="show slurs and swearing too")
-    add(
-        "--progress",
-        action=argparse.BooleanOptionalAction,
-        default=True,
-        help="draw a progress bar on stderr",
-    )
-    add("--progress-json", action="store_true", help="print progress as JSON lines on stdout")
+    add_progress_options(parser)
     add_input_options(parser, "all")
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
-    # Imported here, so that `predict` does not pay for them.
-    from nextword_desktop.training.progress import Progress
-
-    # Unwinding stops the workers and removes a half-written file.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with closing(Progress(options.progress, as_json=options.progress_json)) as progress:
+    with progress_from(options) as progress:
         _write(options, progress)
     print(f"Wrote {options.output}.", file=sys.stderr)
 
 
 def _write(options: argparse.Namespace, progress: "Progress") -> None:
+    # Imported here, so that `predict` does not pay for them.
     from nextword_desktop.analysis.report import corpus_report, model_report
     from nextword_desktop.analysis.report.page import DRAWING, Outputs
     from nextword_desktop.training.sources import find_sources

@@ -78,7 +78,7 @@ class Readers:
             return label, thread, connection.recv()
         except (EOFError, OSError) as error:
             raise NextwordError(
-                "A worker of the build has stopped, perhaps for lack of memory."
+                "A worker process has stopped, perhaps for lack of memory."
             ) from error
 
     def _start(self) -> tuple[BaseProcess, Connection]:

@@ -1,0 +1,20 @@
+"""The options that long commands share for saying how far they are."""
+
+import argparse
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nextword_desktop.training.progress import Progress
+
+
+def add_progress_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("progress").add_argument
+    add("--progress", action=argparse.BooleanOptionalAction, default=True, help="a bar on stderr")
+    add("--progress-json", action="store_true", help="lines of JSON on stdout")
+
+
+def progress_from(options: argparse.Namespace) -> "closing[Progress]":
+    from nextword_desktop.training.progress import Progress  # `predict` need not pay for it.
+
+    return closing(Progress(options.progress, as_json=options.progress_json))
