@@ -7,6 +7,7 @@ import os
 import random
 import re
 import shutil
+import sys
 import threading
 from dataclasses import dataclass, field
 
@@ -255,7 +256,7 @@ class RandomUser:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         release_memory()
         widgets = len(QApplication.allWidgets()) - len(self.user.window.findChildren(QWidget))
-        return psutil.Process().memory_info().rss >> 20, widgets
+        return psutil.Process().memory_info().rss >> 20, sys.getallocatedblocks(), widgets
 
 
 def test_a_random_user(neural_home, start, tiny_model, tmp_path, request):
@@ -269,7 +270,11 @@ def test_a_random_user(neural_home, start, tiny_model, tmp_path, request):
             writer.act()
         writer.restart()
         weights.append(writer.weigh())
-        print(f"{weights[-1][0]} MiB, {weights[-1][1]} stray widgets", flush=True)
-    (memory, widgets), (last_memory, last_widgets) = weights[1], weights[-1]
-    assert last_memory < memory + 30
-    assert last_widgets <= widgets
+        print("{} MiB, {:,} Python blocks, {} stray widgets".format(*weights[-1]), flush=True)
+    mebibytes, blocks, widgets = (
+        now - then for now, then in zip(weights[-1], weights[1], strict=True)
+    )
+    assert blocks < 25_000
+    assert widgets <= 0
+    # After other tests, and until fonts and caches are warm, the resident size says nothing.
+    assert mebibytes < 30 or actions < 20_000
