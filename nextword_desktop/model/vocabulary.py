@@ -16,6 +16,7 @@ from nextword_desktop.text.tokenizer import START, UNKNOWN, is_word
 START_ID = 0
 UNKNOWN_ID = 1
 MOST_TOKENS = 1 << 21
+_SIGNPOST_GAP = 16
 
 
 def blank_earlier_sentences(rows: NDArray[Any]) -> None:
@@ -64,6 +65,8 @@ class Vocabulary:
             raise ValueError("the vocabulary's columns differ in length")
         self._size = len(self._forms)
         self.first_word = bisect_left(self._keys, b"\0")
+        # A search begins in this list, where a step costs a tenth of one among the keys.
+        self._signposts = [self._keys[index] for index in range(0, self._size, _SIGNPOST_GAP)]
         self._non_words = {self.form(index): index for index in range(self.first_word)}
         if list(self._non_words)[:2] != [START, UNKNOWN]:
             raise ValueError("the vocabulary lacks its first tokens")
@@ -101,7 +104,9 @@ class Vocabulary:
     def forms_with_key(self, key: str) -> dict[str, int]:
         """The forms and their ids, commonest first."""
         encoded = key.encode()
-        first = bisect_left(self._keys, encoded, self.first_word)
+        beyond = bisect_left(self._signposts, encoded) * _SIGNPOST_GAP
+        low = max(beyond - _SIGNPOST_GAP, self.first_word)
+        first = bisect_left(self._keys, encoded, low, max(min(beyond, self._size), low))
         return {self.form(index): index for index in self._run_of(encoded, first)}
 
     def twins(self, word: int) -> tuple[int, ...]:

@@ -24,8 +24,9 @@ def looks_secret(chunk: str) -> bool:
     """Letters mixed with digits or symbols, or in random case, as words never are."""
     if len(chunk) > _LONGEST_PLAIN:
         return True
-    if chunk.isalpha() and chunk[1:].islower():
-        return bool(_NO_VOWELS.search(chunk)) and chunk.isascii()
+    word = chunk.rstrip(",.")
+    if word.isalpha() and word[1:].islower():
+        return bool(_NO_VOWELS.search(word)) and word.isascii()
     core = _CORE.sub(r"\1", chunk)
     if _INNER_SYMBOL.search(core) or _LETTER_AND_DIGIT.search(core):
         return True

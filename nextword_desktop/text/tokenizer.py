@@ -147,6 +147,16 @@ class Tokenizer:
     def chunk_tokens(self, chunk: str) -> tuple[str, ...]:
         if chunk.isalpha() and len(chunk) <= LONGEST_WORD:
             return (normalise(chunk),)
+        # Most other chunks are a word with a comma or a stop, and need no expression either.
+        word, mark = chunk[:-1], chunk[-1:]
+        if mark in ",." and word.isalpha() and len(word) <= LONGEST_WORD and word.lower() != "www":
+            word = normalise(word)
+            if mark == ",":
+                return word, mark
+            return (word,) if self._is_abbreviation(word) else (word, mark, START)
+        return self._cut_up(chunk)
+
+    def _cut_up(self, chunk: str) -> tuple[str, ...]:
         tokens: list[str] = []
         ended = False
         for token, start, end in pieces(chunk):

@@ -90,3 +90,11 @@ def test_any_text_gives_tokens_that_a_model_can_store():
         for token in TOKENIZER.tokens("".join(rng.choices(alphabet, k=12))):
             assert token.encode().split() == [token.encode()]
             assert not is_word(token) or TOKENIZER.chunk_tokens(token) == (token,)
+
+
+def test_the_short_cuts_change_no_token():
+    tokenizer, rng = Tokenizer(["mr", "z"]), random.Random(3)
+    parts = ["a", "I", "J", "Mr", "www", "WWW", "com", "é", "я", "x" * 47, "th", ".", ".", ","]
+    for _ in range(5000):
+        chunk = "".join(rng.choices(parts, k=rng.randint(1, 3)))
+        assert tokenizer.chunk_tokens(chunk) == tokenizer._cut_up(chunk), chunk
