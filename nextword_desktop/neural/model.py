@@ -51,10 +51,10 @@ class NeuralModel:
 
     def forecast(self, passage: Passage, expected: Rows) -> Forecast:
         """`expected` has, for each token, how likely the known words that begin with it are."""
-        return next(filter(None, self.work_out(passage, expected)))
+        return next(step for step in self.work_out(passage, expected) if isinstance(step, Forecast))
 
-    def work_out(self, passage: Passage, expected: Rows) -> Iterator[Forecast | None]:
-        """As `forecast`, in short steps. The last one gives the result."""
+    def work_out(self, passage: Passage, expected: Rows) -> Iterator[int | Forecast]:
+        """As `forecast`, in short steps. Each gives the tokens left, and the last the result."""
         tokens = self.tokens.encode(passage.text)
         excess = max(len(tokens) + 1 - _LONGEST_READING, 0)
         tokens = [self.installed.shape.first_token, *tokens[-(-excess // _CUT) * _CUT :]]
@@ -71,7 +71,7 @@ class NeuralModel:
         }
         for _ in range(_DEEPEST):
             if paths:
-                yield None
+                yield len(paths)
                 paths = self._follow(reading, paths, forecast)
         yield forecast
 

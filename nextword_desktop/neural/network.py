@@ -69,11 +69,14 @@ class Reading:
         differing = (place for place, (ours, theirs) in pairs if ours != theirs)
         return next(differing, min(len(tokens), len(self.tokens)))
 
-    def catch_up(self, tokens: list[int]) -> Iterator[None]:
-        """Read all but the end of `tokens`, in pieces. What is read is kept if this is dropped."""
+    def catch_up(self, tokens: list[int]) -> Iterator[int]:
+        """Read all but the end of `tokens`, in pieces, saying before each how many are left.
+
+        What is read is kept if this is dropped.
+        """
         while len(tokens) - (known := self.shared(tokens)) > _PIECE:
+            yield len(tokens) - known
             self.read(tokens[: known + _PIECE])
-            yield
 
     def read(self, tokens: list[int]) -> Rows:
         """The probability of each token to come next."""

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from nextword_desktop.neural.passage import Passage
     from nextword_desktop.predict.neural import NeuralSource
 
+# Reading so many tokens at once takes about as long as a word usually does.
+_TOKENS_FOR_A_PASS = 10
+
 
 class NeuralThread:
     def __init__(
@@ -37,7 +40,8 @@ class NeuralThread:
         """By `time.monotonic`. With none, `forecast` waits until it is overtaken."""
         self._job: tuple[Passage, Vector] | None = None
         self._done: tuple[Passage, Forecast] | None = None
-        self._seconds = deque([0.0], maxlen=5)
+        self._seconds = deque([0.01], maxlen=5)
+        self._ready_at = 0.0
         self._stopped = False
         self._thread = threading.Thread(
             target=self._run, args=(folder, vocabulary), name="neural", daemon=True
@@ -61,12 +65,16 @@ class NeuralThread:
         with self._wake:
             if not result() and not (self._job and self._job[0] == passage):
                 self._job = passage, expected
+                self._ready_at = time.monotonic() + statistics.median_low(self._seconds)
                 self._wake.notify_all()
             left = None if self.deadline is None else self.deadline - time.monotonic()
-            # On a machine that is always late, waiting would only delay the compact answer.
-            if left is None or left > statistics.median_low(self._seconds):
-                self._wake.wait_for(lambda: result() or self._stopped or self._is_overtaken(), left)
+            self._wake.wait_for(lambda: result() or self._is_in_vain(), left)
             return result()
+
+    def _is_in_vain(self) -> bool:
+        """After a jump or on a slow machine, waiting would only delay the compact answer."""
+        is_late = self.deadline is not None and self._ready_at > self.deadline
+        return is_late or self._stopped or bool(self._is_overtaken())
 
     def _run(self, folder: Path, vocabulary: "Vocabulary") -> None:
         try:
@@ -99,11 +107,15 @@ class NeuralThread:
 
     def _work_on(self, model: "NeuralModel", job: "tuple[Passage, Vector]") -> None:
         since = time.monotonic()
-        for forecast in model.work_out(*job):
+        for step in model.work_out(*job):
+            now = time.monotonic()
             with self._wake:
                 if self._stopped or self._job is not job:
                     return
-                if forecast:
-                    self._seconds.append(time.monotonic() - since)
-                    self._job, self._done = None, (job[0], forecast)
-                    self._wake.notify_all()
+                if isinstance(step, int):
+                    usual = statistics.median_low(self._seconds)
+                    self._ready_at = now + step * usual / _TOKENS_FOR_A_PASS
+                else:
+                    self._seconds.append(now - since)
+                    self._job, self._done = None, (job[0], step)
+                self._wake.notify_all()

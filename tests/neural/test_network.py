@@ -1,4 +1,5 @@
 import random
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -71,7 +72,7 @@ def test_cached_results_equal_fresh_ones_over_random_edits(converted):
         text = text[: max(place - rng.choice([0, 1, 40]), 0)] + added + text[place:]
         passage = Passage(text[: rng.choice([len(text), place])], True)
         if rng.random() < 0.3:
-            next(model.work_out(passage, ALL_KNOWN))  # Begun, and dropped.
+            list(islice(model.work_out(passage, ALL_KNOWN), 2))  # Begun, and dropped.
         else:
             fresh = NeuralModel(folder).forecast(passage, ALL_KNOWN)
             assert distance(model.forecast(passage, ALL_KNOWN).tokens, fresh.tokens) < 0.02

@@ -138,3 +138,10 @@ def test_a_slow_typist_is_waited_for_longer(monkeypatch, gap, wait):
         monkeypatch.setattr(pace.time, "monotonic", lambda now=now: now)
         typist.note_key()
     assert typist.deadline() - now == pytest.approx(wait)
+
+
+def test_a_reading_that_cannot_be_done_in_time_is_not_waited_for(patient, neural_user, gate):
+    neural_user.window.assistant.worker._neural._seconds.extend([1.0] * 5)
+    gate.clear()
+    neural_user.write("x " * 400 + "Thank you very ‸")
+    assert neural_user.suggestions()[0] == "much"
