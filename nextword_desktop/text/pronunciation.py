@@ -1,7 +1,11 @@
 """Rewriting keys so that words which sound alike get the same letters."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+# An expression holds the interpreter's lock until it is through, and a key must not wait for it.
+_KEYS_AT_ONCE = 500
 
 
 class Pronunciation:
@@ -15,5 +19,8 @@ class Pronunciation:
             key = pattern.sub(replacement, key)
         return key
 
-    def of_all(self, keys: Iterable[str]) -> list[str]:
-        return self.of("\n".join(keys)).split("\n")
+    def of_all(self, keys: Iterator[str]) -> list[str]:
+        sounds = []
+        while some := list(islice(keys, _KEYS_AT_ONCE)):
+            sounds += self.of("\n".join(some)).split("\n")
+        return sounds
