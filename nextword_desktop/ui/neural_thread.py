@@ -64,8 +64,10 @@ class NeuralThread:
 
         with self._wake:
             if not result() and not (self._job and self._job[0] == passage):
+                # What the last job had yet to read, this one most likely has to read too.
+                soonest = time.monotonic() + statistics.median_low(self._seconds)
+                self._ready_at = max(soonest, self._ready_at) if self._job else soonest
                 self._job = passage, expected
-                self._ready_at = time.monotonic() + statistics.median_low(self._seconds)
                 self._wake.notify_all()
             left = None if self.deadline is None else self.deadline - time.monotonic()
             self._wake.wait_for(lambda: result() or self._is_in_vain(), left)

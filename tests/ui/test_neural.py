@@ -143,5 +143,8 @@ def test_a_slow_typist_is_waited_for_longer(monkeypatch, gap, wait):
 def test_a_reading_that_cannot_be_done_in_time_is_not_waited_for(patient, neural_user, gate):
     neural_user.window.assistant.worker._neural._seconds.extend([1.0] * 5)
     gate.clear()
-    neural_user.write("x " * 400 + "Thank you very ‸")
+    neural_user.write("x " * 400 + "Thank you ‸")
+    neural_user.suggestions()
+    neural_user.type("very ")
     assert neural_user.suggestions()[0] == "much"
+    assert not any(each.is_neural for each in neural_user.answers[-2:])
