@@ -28,6 +28,8 @@ def prediction(peers: Path, texts: Path) -> None:
             ("Nextword", OURS, english),
             ("  a million words learned", learning, ["--history", str(million_words), *english]),
             ("Presage", presage, english),
+            # Its own first line names the system's Python, which alone has Onboard.
+            ("Onboard", shlex.quote(str(peers / "onboard_peer.py")), english),
             ("Nextword without repair", f"{OURS} --no-repair", english),
             ("one author, line by line", OURS, [later]),
             ("  as a document", OURS, ["--document", later]),

@@ -23,7 +23,8 @@ from nextword_desktop.ui.window import Window
 from nextword_desktop.ui.worker import Answer, Neural
 
 _KEY_MS = 60_000 // (80 * 5)
-_CHARACTERS = 1500
+# Enough for the neural model to move on twice, and read its passage anew.
+_CHARACTERS = 5000
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _PLAIN = Qt.KeyboardModifier.NoModifier
 
