@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nextword_desktop.text.accept import needs_space_before
 from nextword_desktop.text.secrets import DOUBTFUL_CHUNKS, announces_secret, looks_secret
 
-_LEAST_CHARACTERS = 1200
+_LEAST_CHARACTERS = 2400
 # The start moves in long steps, since the model has to read everything again when it does.
 _STEP = 1200
 _SHORTEST_SECRET = 6

@@ -29,7 +29,7 @@ def test_a_long_text_is_cut_at_a_start_that_seldom_moves():
     rng, gaps = random.Random(1), "   \n"
     text = "".join(f"{rng.randrange(999)}{rng.choice(gaps)}" for _ in range(3000))
     passages = [passage_before(text[:end]).text for end in range(2500, len(text), 7)]
-    assert all(1100 < len(passage) <= 2400 for passage in passages)
+    assert all(2300 < len(passage) <= 3600 for passage in passages)
     assert len({passage[:50] for passage in passages}) <= len(text) // 1200
     for line_start in range(0, len(text) - 3000, 517):
         head = text[: line_start + rng.randrange(3000)]
