@@ -22,9 +22,12 @@ Sights = list[tuple[bool, list[Phrase]]]
 
 
 def phrases(texts: Path) -> None:
-    lines = [line for path in sorted(texts.glob("dev/en/*.txt")) for line in _first_lines(path)]
-    for name, neural in (("compact", False), ("neural", True)):
-        report(name, Predictor(neural=neural), lines)
+    paths = sorted(texts.glob("dev/en/*.txt"))
+    # The compact model shows too few phrases to be judged on less than all of the text.
+    lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
+    report("compact", Predictor(), lines)
+    lines = [line for path in paths for line in _first_lines(path)]
+    report("neural", Predictor(neural=True), lines)
 
 
 def report(name: str, predictor: Predictor, lines: list[str]) -> None:

@@ -8,7 +8,7 @@ from nextword_desktop.predict.ranking import Ranking, Situation
 
 FEWEST_WORDS, MOST_WORDS = 2, 6
 # By whether the neural model has a part. Both make about two phrases in three wholly right.
-_CONFIDENCE = {True: 0.5, False: 0.55}
+_CONFIDENCE = {True: 0.5, False: 0.7}
 
 
 class Phrase(NamedTuple):
