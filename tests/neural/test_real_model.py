@@ -48,9 +48,10 @@ def test_it_understands_the_sentence(predictor, before, word):
 
 
 def test_words_that_the_vocabulary_lacks(predictor):
-    words = predictor.predict("Common SSRIs include fluoxetine, sertraline, citalopram and ")
-    assert "escitalopram" in words
-    assert "escitalopram" not in Predictor().predict("escitalo")
+    # It wins by far, since a near tie goes by each processor's 8-bit rounding.
+    words = predictor.predict("The stages of mitosis are prophase, metaphase, anaphase and ")
+    assert words[0] == "telophase"
+    assert "telophase" not in Predictor().predict("telophas")
 
 
 def test_a_phrase(predictor):
