@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop import Predictor
+from nextword_desktop.ui.worker import Worker
 from tests.support import model_from
 
 
@@ -13,13 +14,24 @@ def writer(start, tmp_path):
     return lambda **settings: start(lambda _choice: Predictor(model), **settings)
 
 
-def grey(user):
-    """The phrase comes after the suggestions, and before the answer to the next request."""
-    for _ in range(2):
-        user.suggestions()
-        QTest.qWait(30)
-        user.window.assistant.follow(user.editor)
-    return "".join(button.text() for button in user.editor.grey.buttons if button.isVisible())
+@pytest.fixture
+def grey(monkeypatch):
+    """What is shown once the prediction thread has ended its search, so that "" means none."""
+    served, serve = [], Worker._serve
+
+    def noted(worker, request, deadline):
+        serve(worker, request, deadline)
+        worker._deliver(lambda: served.append(request))
+
+    def grey(user):
+        assistant = user.window.assistant
+        served.clear()
+        assistant.follow(user.editor)
+        user.wait(lambda: assistant.is_current and served and served[-1] is assistant._asked[0])
+        return "".join(button.text() for button in user.editor.grey.buttons if button.isVisible())
+
+    monkeypatch.setattr(Worker, "_serve", noted)
+    return grey
 
 
 def offered(user, text):
@@ -28,7 +40,7 @@ def offered(user, text):
     return user
 
 
-def test_tab_takes_all_as_one_undo_step(writer):
+def test_tab_takes_all_as_one_undo_step(writer, grey):
     user = offered(writer(), "Thank you ve")
     assert grey(user) == "ry much for your help"
     user.press("Tab")
@@ -64,7 +76,7 @@ def test_grey_text_is_in_no_document_history_or_clipboard(writer):
     assert user.text == ""
 
 
-def test_escape_dismisses_it_until_the_text_changes(writer):
+def test_escape_dismisses_it_until_the_text_changes(writer, grey):
     user = offered(writer(), "Thank you ")
     user.press("Esc")
     assert grey(user) == ""
@@ -74,7 +86,7 @@ def test_escape_dismisses_it_until_the_text_changes(writer):
 
 
 @pytest.mark.parametrize("marked", ["Thank you ‸all", "‸", "Hello.\n  ‸"])
-def test_it_covers_no_text_and_leaves_tab_to_indent(writer, marked):
+def test_it_covers_no_text_and_leaves_tab_to_indent(writer, grey, marked):
     user = writer()
     user.write(marked)
     assert grey(user) == ""
@@ -96,13 +108,13 @@ def test_it_wraps_only_onto_an_empty_row(writer, below, rows):
     assert len(user.text.split("\n")[0].split()) == 3 + len(shown)
 
 
-def test_it_can_be_turned_off(writer):
+def test_it_can_be_turned_off(writer, grey):
     user = offered(writer(), "Thank you ")
     user.command("Suggest Phrases")
     assert grey(user) == ""
 
 
-def test_a_phrase_that_begins_on_the_next_row_keeps_the_word_before_it(writer):
+def test_a_phrase_that_begins_on_the_next_row_keeps_the_word_before_it(writer, grey):
     user = writer()
     metrics, line = user.editor.fontMetrics(), ". Thank you"
     while metrics.horizontalAdvance(f"{line} very") < user.editor.viewport().width():
