@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.predict.lessons import Teacher
-from nextword_desktop.storage import exchange, writings
+from nextword_desktop.storage import exchange
 from nextword_desktop.storage.disk import fingerprint
 from nextword_desktop.storage.inputs import read_input
 from nextword_desktop.storage.learned import Learned
@@ -49,6 +49,8 @@ class Schooling:
         cancelled: Callable[[], bool],
     ) -> Report:
         """A paragraph counts once, whichever file it is in. What was read before a cancel stays."""
+        from nextword_desktop.storage import writings  # Every start would load its mail parsers.
+
         report = Report()
         files = []
         for file in writings.find_writings(paths):

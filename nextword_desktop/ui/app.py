@@ -13,13 +13,12 @@ from PySide6.QtWidgets import QApplication
 
 import nextword_desktop
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.storage.encoding import detect_codec
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.ui import process
-from nextword_desktop.ui.background import Lane
 from nextword_desktop.ui.choice import starting_with
 from nextword_desktop.ui.instance import Instance
 from nextword_desktop.ui.services import Services
+from nextword_desktop.ui.warm_up import WarmUp
 from nextword_desktop.ui.window import Window
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -63,13 +62,12 @@ def run(application: QApplication, files: list[Path], model: Path | None = None)
     if not instance.claim(files):
         return 0
     services = Services(home)
+    warm_up = WarmUp(services)
     window = Window(services, starting_with(model, services))
+    warm_up.before_showing(window.assistant)
     _open(window, files)
     # The timer fires after the first paint, which loading numpy would otherwise hold up.
     QTimer.singleShot(0, window.assistant.worker.start)
-    # The first use of the encoding detector takes a tenth of a second, which is free just then.
-    warm_up = partial(Lane(services.courier).run, partial(detect_codec, "naïve".encode()))
-    window.assistant.became_ready.connect(warm_up)
     instance.called.connect(partial(_open, window))
     instance.listen(services.courier)
     if sys.platform == "darwin":

@@ -78,7 +78,7 @@ class Lane:
         self._epoch += 1
 
     def wait(self, seconds: float) -> bool:
-        """Only for the moment of leaving, when the window is gone."""
+        """Only while no window is on show: before it opens, and on leaving."""
         with self._idle:
             return self._idle.wait_for(lambda: not self._jobs, seconds)
 
