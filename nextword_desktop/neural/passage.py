@@ -5,7 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nextword_desktop.text.accept import needs_space_before
-from nextword_desktop.text.secrets import DOUBTFUL_CHUNKS, announces_secret, looks_secret
+from nextword_desktop.text.secrets import (
+    DOUBTFUL_CHUNKS,
+    WITHHELD,
+    announces_secret,
+    looks_secret,
+    withhold_announced,
+)
 
 _LEAST_CHARACTERS = 2400
 # The start moves in long steps, since the model has to read everything again when it does.
@@ -30,8 +36,12 @@ def passage_before(head: str) -> Passage:
     """The model copies from what it reads, so whatever may be a secret is blanked."""
     start = _start(len(head))
     # The stop keeps an empty last line.
-    lines = [line.split() for line in f"{head[start:]}.".translate(_STRAIGHT).splitlines()]
-    lines[-1][-1:] = lines[-1][-1].removesuffix(".").split()
+    plain = f"{head[start:]}.".translate(_STRAIGHT).splitlines()
+    plain[-1] = plain[-1].removesuffix(".")
+    # The word "password" may be just before the cut.
+    _, *lines = map(str.split, withhold_announced(["password" if start else "", *plain]))
+    if len(lines[-1]) < DOUBTFUL_CHUNKS:
+        lines[-1] = plain[-1].split()
     for number, chunks in enumerate(lines):
         doubtful = 0
         for place, chunk in enumerate(chunks):
@@ -41,7 +51,6 @@ def passage_before(head: str) -> Passage:
             chunks[place] = "***" if doubtful > 0 and not is_fresh else stand_in
             doubtful = DOUBTFUL_CHUNKS if announces else doubtful - 1
     if start:
-        # The word "password" may be just before the cut.
         del lines[0][: DOUBTFUL_CHUNKS + 1]
     spaced = bool(lines[-1]) and (head[-1].isspace() or needs_space_before(head, ""))
     return Passage("\n".join(map(" ".join, lines)), spaced)
@@ -53,6 +62,8 @@ def _start(cursor: int) -> int:
 
 @lru_cache(maxsize=4000)
 def _screen(chunk: str) -> tuple[str, bool]:
+    if chunk.startswith(WITHHELD):
+        return "***", announces_secret(chunk)
     if len(chunk) < _SHORTEST_SECRET or not looks_secret(chunk) or _QUANTITY.fullmatch(chunk):
         return chunk, announces_secret(chunk)
     return "@you" if chunk[0] == "@" else "***", announces_secret(chunk)

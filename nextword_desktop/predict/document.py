@@ -1,6 +1,7 @@
 """The words and phrases of the open document, kept in memory and in step with its edits."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator
 
 import numpy as np
 
@@ -9,10 +10,12 @@ from nextword_desktop.predict.phrases import LONGEST_CONTEXT, phrases_of
 from nextword_desktop.predict.reader import Reader
 from nextword_desktop.predict.usage import Influence, Usage
 from nextword_desktop.text.changes import Narrower
-from nextword_desktop.text.secrets import DOUBTFUL_CHUNKS
+from nextword_desktop.text.secrets import DOUBTFUL_CHUNKS, withheld_text, withhold_announced
 
 _INFLUENCE = Influence(700.0, 0.7, ((20.0, 8.0), (6.0, 3.0), (3.0, 2.0)))
 _TOKENS_AT_ONCE = 4000
+_LINES_AT_ONCE = 200
+_CHARACTERS_AT_ONCE = 20_000
 _narrow = Narrower(DOUBTFUL_CHUNKS + LONGEST_CONTEXT + 1)
 
 
@@ -37,12 +40,31 @@ class Document:
 
     def focus_on(self, lines: str) -> None:
         """Count these lines in place of those that were in focus before."""
-        self.remove(self._focus)
-        self.add(lines)
+        old, new = _narrow(self._focus, lines)
+        self.remove(withheld_text(old))
+        self.add(withheld_text(new))
         self._focus = lines
 
-    def count_in_steps(self, lines: list[str], by: int) -> Iterator[bool]:
-        """Add (1) or remove (-1) many lines, stopping after each so that others can have a turn."""
+    def change_in_steps(self, old_lines: list[str], new_lines: list[str]) -> Iterator[bool]:
+        """A small change is done at once; a large one stops often, so that others can have a turn.
+
+        Both lists go on for DOUBTFUL_CHUNKS lines on each side of what changed, if there are any.
+        """
+        old = yield from _withheld_in_steps(old_lines)
+        new = yield from _withheld_in_steps(new_lines)
+        if old and new:
+            # Replace All gives one long change, in which most lines stay as they were.
+            before, after = Counter(old), Counter(new)
+            old, new = list((before - after).elements()), list((after - before).elements())
+        for by, lines in ((-1, old), (1, new)):
+            is_few = len(lines) < _LINES_AT_ONCE and sum(map(len, lines)) < _CHARACTERS_AT_ONCE
+            if is_few or len(lines) <= 2:
+                for line in lines:
+                    self._note(line, by)
+            else:
+                yield from self._count_in_steps(lines, by)
+
+    def _count_in_steps(self, lines: list[str], by: int) -> Iterator[bool]:
         for reader, usage in self._counters:
             ids: list[int] = []
             for line in lines:
@@ -86,3 +108,12 @@ class Document:
         if first < len(ids):
             self._changed = True
             usage.count(phrases_of(ids, first), np.full(len(ids) - first, by, np.float32))
+
+
+def _withheld_in_steps(lines: list[str]) -> Generator[bool, None, list[str]]:
+    withheld = []
+    for line in withhold_announced(lines):
+        withheld.append(line)
+        if not len(withheld) % _LINES_AT_ONCE:
+            yield True
+    return withheld

@@ -23,6 +23,7 @@ from nextword_desktop.storage.lesson import Lesson
 from nextword_desktop.text import folding
 from nextword_desktop.text.accept import needs_space_before
 from nextword_desktop.text.cursor import Spot, chunk_before, last_chunks, locate
+from nextword_desktop.text.secrets import withheld_text
 from nextword_desktop.text.tokenizer import is_word, starts_sentence
 
 LONGEST_TEXT = 20_000_000
@@ -150,7 +151,7 @@ class Predictor:
     def learn(self, text: str) -> None:
         """Learn the words and phrases of `text`, in memory, as if the user had just typed it."""
         _check_length(len(text))
-        for _ in self.absorb(self._teacher.lesson(text, typed=True)):
+        for _ in self.absorb(self._teacher.lesson(withheld_text(text), typed=True)):
             pass
 
     def absorb(self, lesson: Lesson) -> Iterator[bool]:

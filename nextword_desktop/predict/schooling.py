@@ -13,6 +13,7 @@ from nextword_desktop.storage.inputs import read_input
 from nextword_desktop.storage.learned import Learned
 from nextword_desktop.storage.lesson import Lesson
 from nextword_desktop.storage.saving import replace_file
+from nextword_desktop.text.secrets import withhold_announced
 
 _PARAGRAPHS_AT_ONCE = 1000
 
@@ -60,7 +61,7 @@ class Schooling:
         waiting: list[str] = []
         for number, file in enumerate(files):
             progress(number, len(files))
-            paragraphs = writings.paragraphs(file)
+            paragraphs = withhold_announced(writings.paragraphs(file))
             while not cancelled() and (more := _next_of(paragraphs, report)):
                 waiting += more
                 if len(waiting) >= _PARAGRAPHS_AT_ONCE:

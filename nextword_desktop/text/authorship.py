@@ -6,7 +6,7 @@ from collections import defaultdict
 import regex
 
 from nextword_desktop.text.buffer import Change, Place
-from nextword_desktop.text.secrets import WITHHELD
+from nextword_desktop.text.secrets import DOUBTFUL_CHUNKS, WITHHELD, withhold_announced
 
 _CHUNK = regex.compile(r"\S+")
 
@@ -59,5 +59,7 @@ class Authorship:
                     typed = False
                 chunks.append(chunk[0] if typed else WITHHELD + chunk[0])
             if not all(chunk.startswith(WITHHELD) for chunk in chunks):
-                taken.append(" ".join(chunks))
+                above = lines[max(line - DOUBTFUL_CHUNKS, 0) : line]
+                *_, passage = withhold_announced([*above, " ".join(chunks)])
+                taken.append(passage)
         return taken

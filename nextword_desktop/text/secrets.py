@@ -1,5 +1,8 @@
 """What looks like a password or a key, and so must never come back as a suggestion."""
 
+import re
+from collections.abc import Iterable, Iterator
+
 import regex
 
 _CORE = regex.compile(r"^[\"'“‘„«(\[{<*_`#>~]*(.*?)[\"'”’»)\]}>*_`~.,;:!?…]*$", regex.DOTALL)
@@ -8,11 +11,14 @@ _LETTER_AND_DIGIT = regex.compile(r"\p{L}.*\d|\d.*\p{L}")
 _LETTERS = regex.compile(r"\p{L}+")
 _HUMP = regex.compile(r"\p{Lu}*\p{Ll}+|\p{Lu}+")
 _NO_VOWELS = regex.compile(r"(?i)[b-df-hj-np-tv-xz]{7}")
-_CUE = regex.compile(
+_CUE = re.compile(
     r"""(?xi) ^\W* (?: pass(?:word|wd|phrase|code)s? | pwd? | pass(?=[:=]) | secret(?=[:=])
                      | token(?=[:=]) | key(?=[:=]) | passwort | kennwort | salasana | пароль )
         (?: ['’]s )? \b""",
 )
+_LEADS_ON = re.compile(r"(?i).*[:=–—-]|is|are|was|ist|lautet|on|это")
+# Cut exactly where str.split cuts.
+_CHUNK = re.compile(r"\S+")
 _LONGEST_PLAIN = 300
 DOUBTFUL_CHUNKS = 5
 """Blanked after "password", as in "the password for the safe is ..."."""
@@ -43,3 +49,30 @@ def looks_secret(chunk: str) -> bool:
 def announces_secret(chunk: str) -> bool:
     """Whether an ordinary-looking word soon after `chunk` may be a password."""
     return bool(_CUE.match(chunk))
+
+
+def withhold_announced(lines: Iterable[str]) -> Iterator[str]:
+    """Mark what an earlier line may have announced as a password, so that each can be read alone.
+
+    The doubt goes on after a line like "Password:", and onto any line of only one chunk. An empty
+    line uses up as much of it as a chunk, so no line matters for more than DOUBTFUL_CHUNKS lines.
+    """
+    doubtful, leads_on = 0, False
+    for line in lines:
+        last = line.rsplit(None, DOUBTFUL_CHUNKS)[-DOUBTFUL_CHUNKS:]
+        if len(last) > 1 and not leads_on:
+            doubtful = 0
+        if doubtful:
+            line = _CHUNK.sub(lambda chunk: WITHHELD + chunk[0], line, count=doubtful)
+            doubtful = max(doubtful - (len(last) or 1), 0)
+        yield line
+        if any(cues := list(map(_CUE.match, last))):
+            doubtful = DOUBTFUL_CHUNKS - min(back for back, cue in enumerate(cues[::-1]) if cue)
+        if doubtful and last:
+            end = last[-1].rstrip("*_`")
+            leads_on = bool(_LEADS_ON.fullmatch(end) or _CUE.fullmatch(end))
+
+
+def withheld_text(text: str) -> str:
+    """`withhold_announced` for a whole text."""
+    return "\n".join(withhold_announced(text.splitlines()))

@@ -10,6 +10,7 @@ from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text import folding
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.cursor import locate
+from nextword_desktop.text.secrets import DOUBTFUL_CHUNKS
 from nextword_desktop.ui.background import single_shot
 from nextword_desktop.ui.choice import Choice, LoadPredictor
 from nextword_desktop.ui.editor import Editor
@@ -85,7 +86,7 @@ class Assistant(QObject):
         editor.escaped.connect(self._on_escape)
         editor.stepped.connect(self._pace.note_key)
         editor.phrase_requested.connect(self._take_phrase)
-        editor.edited.connect(partial(self._on_edit, id(editor)))
+        editor.edited.connect(partial(self._on_edit, editor))
         editor.replaced.connect(partial(self._on_replace, editor))
         editor.cursorPositionChanged.connect(self._timer.start)
         editor.selectionChanged.connect(self._timer.start)
@@ -206,10 +207,16 @@ class Assistant(QObject):
         self.worker.make_way()
         self._timer.start()
 
-    def _on_edit(self, text: int, edited: Edited) -> None:
+    def _on_edit(self, editor: Editor, edited: Edited) -> None:
         self.set_banning(False)
         if edited.old_lines != edited.new_lines:
-            self.worker.change_text(text, edited.old_lines, edited.new_lines)
+            # With the lines around them, which may announce a password or be one.
+            lines, first = editor.buffer.lines, edited.change.start.line
+            end = first + len(edited.new_lines)
+            above = lines[max(first - DOUBTFUL_CHUNKS, 0) : first]
+            below = lines[end : end + DOUBTFUL_CHUNKS]
+            old, new = ([*above, *each, *below] for each in (edited.old_lines, edited.new_lines))
+            self.worker.change_text(id(editor), old, new)
         self._timer.start()
 
     def _on_replace(self, editor: Editor) -> None:

@@ -1,7 +1,7 @@
 """The prediction thread. Of the requests that are waiting, it answers only the newest."""
 
 import threading
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import partial
@@ -26,8 +26,6 @@ _SLOTS = len(Settings.accept_keys)
 _CANDIDATES = 16
 _LIKELY_LETTERS = 3
 _LEAST_LETTER_CHANCE = 0.02
-# A change smaller than this counts at once; a larger one is read between requests.
-_AT_ONCE = 20_000
 _LESSONS = 0  # In the backlog, in place of a text's number.
 
 
@@ -235,17 +233,9 @@ class Worker:
             self._backlog.append((_LESSONS, self._predictor.absorb(lesson)))
 
     def _change(self, text: int, old_lines: list[str], new_lines: list[str]) -> None:
-        document = self._document(text)
-        if min(len(old_lines), len(new_lines)) > 2:
-            # Replace All gives one long change, in which most lines stay as they were.
-            old, new = Counter(old_lines), Counter(new_lines)
-            old_lines, new_lines = list((old - new).elements()), list((new - old).elements())
-        for count, by, lines in ((document.remove, -1, old_lines), (document.add, 1, new_lines)):
-            if len(lines) <= 2 or (len(lines) < _AT_ONCE and sum(map(len, lines)) < _AT_ONCE):
-                for line in lines:
-                    count(line)
-            else:
-                self._backlog.append((text, document.count_in_steps(lines, by)))
+        steps = self._document(text).change_in_steps(old_lines, new_lines)
+        if next(steps, False):
+            self._backlog.append((text, steps))
 
     def _serve(self, request: Request, deadline: float) -> None:
         predictor, neural = self._predictor, self._neural

@@ -19,10 +19,18 @@ from nextword_desktop.neural.passage import passage_before, safe_cut
         ("my password is ", "my password is", True),
         ("my password is walrus\nmy password is ", "my password *** ***\nmy password is", True),
         ("password: a b c d e f ", "password: *** *** *** *** *** f", True),
+        ("Password:\nwalrus\nSee ", "Password:\n***\nSee", True),
+        ("I forgot my password.\nCan ", "I forgot my password.\nCan", True),
     ],
 )
 def test_what_is_read(head, text, spaced):
     assert passage_before(head) == (text, spaced)
+
+
+@pytest.mark.parametrize("length", range(1185, 1202))
+def test_a_password_is_blanked_wherever_the_text_is_cut(length):
+    head = f"{'.' * length} Password:\nwalrus\n{'so ' * 810}"
+    assert "walrus" not in passage_before(head).text
 
 
 def test_a_long_text_is_cut_at_a_start_that_seldom_moves():

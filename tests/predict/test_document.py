@@ -34,7 +34,7 @@ def test_lines_that_an_editor_adds_count_until_it_removes_them(tiny):
 
 def test_reading_another_document_between_two_letters_disturbs_nothing(tiny):
     before = tiny.predict("we h")
-    next(tiny.new_document().count_in_steps(["hzorvik"], 1))
+    next(tiny.new_document().change_in_steps([], ["hzorvik " * 5000] * 3))
     assert tiny.predict("we h") == before
 
 
@@ -74,6 +74,8 @@ def test_a_likely_slip_needs_two_uses(english, slip):
         ("mail zorvik@example.org", "zor"),
         ("Password: zorvikquux", "zor"),
         ("my password for the bank is Zorvikquux", "Zor"),
+        ("Password:\r\n\r\nzorvikquux", "zor"),
+        ("my password is\nzorvik quuxly", "quu"),
     ],
 )
 def test_a_password_is_never_offered(tiny, text, prefix):
@@ -86,13 +88,15 @@ def test_a_password_is_never_offered(tiny, text, prefix):
 def test_edits_give_what_reading_afresh_gives(tiny_model, monkeypatch):
     monkeypatch.setattr(phrases, "_MOST_RECENT", 10)
     rng = random.Random(9)
-    words = 'we say Zorvik the . hello Quuxly password , May\u2028 a1b " us'
+    words = 'we say Zorvik the . hello Quuxly password password: is\u2028 , May\u2028 a1b " us'
     edited = Predictor(tiny_model)
     text = ""
     for step in range(400):
         start = rng.randint(0, len(text))
         end = min(len(text), start + rng.choice([0, 0, 1, 5, 30]))
-        insertion = " ".join(random_sentences(rng, 1, words)[0]) + rng.choice(["", " ", "\n"])
+        insertion = " ".join(random_sentences(rng, 1, words)[0]) + rng.choice(
+            ["", " ", "\n", "\n\n"]
+        )
         text = text[:start] + insertion + text[end:]
         cursor = rng.randint(0, len(text))
         ranked = edited.rank(text[:cursor], text[cursor:], count=2000)

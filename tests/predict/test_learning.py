@@ -266,3 +266,13 @@ def test_an_import_can_be_cancelled_and_finished_later(schooling, tmp_path):
     assert words(schooling) == {"file": 1, "aa": 1}
     learn_files(schooling, tmp_path)
     assert words(schooling)["file"] == 3
+
+
+def test_a_password_below_its_label_is_not_learned_from_text_or_files(tiny, schooling, tmp_path):
+    tiny.learn("Password:\nZorvik\n" * 3)
+    assert "Zorvik" not in tiny.predict("Zor", count=500)
+    # The second label has been learned before, and still counts as one.
+    for password in ("Zorvik", "Quuxly"):
+        (tmp_path / "notes.txt").write_text(f"Password:\n\n{password}\n")
+        learn_files(schooling, tmp_path / "notes.txt")
+    assert set(words(schooling)) == {"Password"}

@@ -99,6 +99,13 @@ def test_p26_one_click_pauses_and_secrets_are_not_learned(pupil):
     assert learned(pupil) == {"kept": 1}
 
 
+def test_a_password_typed_below_its_label_is_not_learned(pupil):
+    pupil.paste("Password:\n\n")
+    pupil.type("swordfish\nall kept ")
+    pupil.save()
+    assert learned(pupil) == {"all": 1, "kept": 1}
+
+
 def test_p24_never_suggest_needs_two_left_clicks_lasts_and_is_reversible(start):
     user = start()
     user.type("Thank you very ")

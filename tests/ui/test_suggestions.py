@@ -1,3 +1,4 @@
+import random
 import threading
 
 import pytest
@@ -273,3 +274,41 @@ def test_a_word_that_was_passed_over_can_be_left_out(start, skip):
     assert ("much" in user.suggestions()) is not skip
     user.type("\b")
     assert user.suggestions()[0] == "much"
+
+
+def test_a_line_is_a_password_for_as_long_as_the_one_above_says_so(user):
+    def is_offered():
+        user.press("Ctrl+End")
+        return "Zorvik" in user.suggestions()
+
+    user.write("Name:\n\nZorvik\nWe say hello to Zor")
+    assert is_offered()
+    user.press("Ctrl+Home")
+    user.type("Password ")
+    assert not is_offered()
+    user.press("Ctrl+Home", "Delete")
+    assert is_offered()
+
+
+def test_edits_around_passwords_give_what_opening_the_text_gives(user, file):
+    def counted():
+        user.press("Ctrl+End")
+        user.suggestions()
+        document = user.window.assistant.worker._documents[id(user.editor)]
+        lexicon, uses = document.usages[0]._lexicon, document.usages[0].uses()
+        return {lexicon.form(word): uses[word] for word in uses.nonzero()[0].tolist() if word > 1}
+
+    rng = random.Random(4)
+    for step in range(20):
+        user.command("New")
+        user.write("‸\n\n\n\n\n\n")
+        for _ in range(30):
+            user.press(*rng.choices(["Up", "Down", "Home", "End"], k=2))
+            user.type(rng.choice(["password: ", "zorvik ", "is ", "quuxly ", "\n", "\n", "\b"]))
+        user.press("Ctrl+End")
+        user.type("\n" * 6)
+        edited = counted()
+        copy = file.with_stem(f"copy{step}")
+        copy.write_text(user.text)
+        user.open(copy)
+        assert counted() == edited
