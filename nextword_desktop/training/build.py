@@ -1,6 +1,5 @@
 """A whole build, from a recipe to a model file."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -10,6 +9,7 @@ from nextword_desktop.errors import NextwordError
 from nextword_desktop.model import container, ngrams
 from nextword_desktop.model.vocabulary import Vocabulary
 from nextword_desktop.storage import paths
+from nextword_desktop.storage.outputs import check_output
 from nextword_desktop.text.tokenizer import Tokenizer
 from nextword_desktop.training import corpus, counts, embeddings, fitting, parts, smoothing
 from nextword_desktop.training.counts import Census, Counting
@@ -46,7 +46,7 @@ def build(
 
     `weights` replace the recipe's: one for each of its paths, or for each text found in them.
     """
-    _check_output(output, [*(source.path for source in recipe.sources), *fit_to])
+    check_output(output, [*(source.path for source in recipe.sources), *fit_to])
     found = find_sources([source.path for source in recipe.sources], recipe.language)
     # A tiny model from an earlier build, in a folder of texts, can pass for text.
     sources = [
@@ -57,7 +57,7 @@ def build(
     if not sources:
         raise NextwordError(f"{found[0]} is a model, not text.")
     samples = find_sources(fit_to, recipe.language)
-    _check_output(output, [source.path for source in (*sources, *samples)])
+    check_output(output, [source.path for source in (*sources, *samples)])
     weights = _weights(recipe, sources, weights)
     with ExitStack() as spills:
         job = _Job(recipe, output, spills, resources or Resources(), progress or Progress())
@@ -261,18 +261,6 @@ def _weights(recipe: Recipe, sources: Sequence[TextSource], given: Sequence[floa
         next(by_path[path] for path in (source.path, *source.path.parents) if path in by_path)
         for source in sources
     ]
-
-
-def _check_output(output: Path, inputs: Sequence[Path]) -> None:
-    """Fail before the minutes of work, and not after them."""
-    if output.is_dir():
-        raise NextwordError(f"Cannot write the model {output}: it is a folder.")
-    if not output.parent.is_dir():
-        raise NextwordError(f"Cannot write the model {output}: there is no folder {output.parent}.")
-    if not os.access(output.parent, os.W_OK):
-        raise NextwordError(f"Cannot write the model {output}: its folder is read-only.")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise NextwordError(f"{output} is one of the inputs. Write the model somewhere else.")
 
 
 def _room_for_ngrams(recipe: Recipe, metadata: dict[str, Any], others: container.Arrays) -> int:

@@ -1,8 +1,7 @@
 """Filling in the templates, and writing the page and its tables."""
 
 import base64
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from nextword_desktop.analysis.report.words import LANGUAGE_NAMES
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.atomic import replacing
+from nextword_desktop.storage.outputs import check_output
 
 DRAWING = "Drawing the page"
 
@@ -55,28 +55,13 @@ class Outputs:
     json: Path | None = None
     csv_folder: Path | None = None
 
-    def check(self, inputs: Iterable[Path], tables: Iterable[str]) -> None:
-        """Fail before the minutes of work, and not after them."""
-        files = [self.page, *filter(None, [self.json])]
-        try:
-            for path in filter(None, [*files, self.csv_folder]):
-                if not path.parent.is_dir():
-                    raise NextwordError(f"Cannot write {path}: there is no folder {path.parent}.")
-            if self.csv_folder and self.csv_folder.is_file():
-                raise NextwordError(f"Cannot write tables into {self.csv_folder}: it is a file.")
-            files += self._csv_files(tables).values()
-            taken = set(map(_identity, inputs))
-            for path in files:
-                if path.is_dir():
-                    raise NextwordError(f"Cannot write {path}: it is a folder.")
-                if path.parent.exists() and not os.access(path.parent, os.W_OK):
-                    raise NextwordError(f"Cannot write {path}: its folder is read-only.")
-                if path.exists() and _identity(path) in taken:
-                    raise NextwordError(
-                        f"{path} is one of the inputs. Write the report somewhere else."
-                    )
-        except OSError as error:
-            raise NextwordError(f"Cannot use {error.filename}: {error.strerror}.") from error
+    def check(self, inputs: Sequence[Path], tables: Iterable[str]) -> None:
+        files = [self.page, *filter(None, [self.json]), *self._csv_files(tables).values()]
+        if self.csv_folder:
+            check_output(self.csv_folder, (), is_folder=True)
+        for path in files:
+            if path.parent != self.csv_folder or path.parent.exists():
+                check_output(path, inputs)
         places = [path.resolve() for path in filter(None, [*files, self.csv_folder])]
         if len(set(places)) < len(places):
             raise NextwordError("The page and its tables need names of their own.")
@@ -103,11 +88,6 @@ class Outputs:
     def _csv_files(self, tables: Iterable[str]) -> Mapping[str, Path]:
         folder = self.csv_folder
         return {name: folder / f"{name}.csv" for name in tables} if folder else {}
-
-
-def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_dev, status.st_ino
 
 
 def _percent(share: float) -> str:
