@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.predictor import Predictor
+from nextword_desktop.text.secrets import withheld_text
 from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
 
 # Not the tokenizer's words: a measure must not move with the thing that it measures.
@@ -108,7 +109,7 @@ class Typist:
     def _keep(self, line: str) -> None:
         self._above += line + "\n"
         if len(self._above) > 2 * _WINDOW and (cut := self._above.rfind("\n", 0, -_WINDOW)) > 0:
-            self._predictor.document.add(self._above[:cut])
+            self._predictor.document.add(withheld_text(self._above[:cut]))
             self._above = self._above[cut + 1 :]
 
 

@@ -200,9 +200,8 @@ class Editor(TextArea):
     def _make(self, edit: Edit, *, typed: bool = True) -> None:
         first, last = self.selection()
         if edit.start > 0 and first != last:
-            first = (
-                last  # The word goes after a number or address, and what is selected of it stays.
-            )
+            # The word goes after a number or address, and what is selected of it stays.
+            first = last
         start = Place(first.line, first.column + edit.start)
         change = self.buffer.change(start, Place(last.line, last.column + edit.end), edit.text)
         end = change.inserted.end_from(start)
