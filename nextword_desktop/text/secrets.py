@@ -11,7 +11,8 @@ _LETTER_AND_DIGIT = regex.compile(r"\p{L}.*\d|\d.*\p{L}")
 _LETTERS = regex.compile(r"\p{L}+")
 _HUMP = regex.compile(r"\p{Lu}*\p{Ll}+|\p{Lu}+")
 _NO_VOWELS = regex.compile(r"(?i)[b-df-hj-np-tv-xz]{7}")
-_CUE = re.compile(
+# Unlike `re`, this lets go of the interpreter, and so lets keys in while a large text is read.
+_CUE = regex.compile(
     r"""(?xi) ^\W* (?: pass(?:word|wd|phrase|code)s? | pwd? | pass(?=[:=]) | secret(?=[:=])
                      | token(?=[:=]) | key(?=[:=]) | passwort | kennwort | salasana | пароль )
         (?: ['’]s )? \b""",
