@@ -1,6 +1,7 @@
 """The window beside a bare QPlainTextEdit, each in a process of its own."""
 
 import contextlib
+import itertools
 import json
 import os
 import random
@@ -92,12 +93,16 @@ def start() -> None:
         took = time.monotonic() - since
         print(f"learning a million words: {took:.1f} s, {store.stat().st_size >> 20} MB")
         for name, learned in (("start to first suggestions", None), ("  with them learned", store)):
-            seconds: dict[str, list[float]] = {subject: [] for subject in SUBJECTS}
-            for subject in SUBJECTS * 11:
-                with probe(subject, "start", learned=learned) as running:
-                    running.read()
-                    seconds[subject].append(time.monotonic() - running.started)
-            compare(name, "ms", *(1000 * statistics.median(each) for each in seconds.values()))
+            _compare_starts(name, SUBJECTS, learned)
+
+
+def _compare_starts(name: str, subjects: tuple[str, str], learned: Path | None = None) -> None:
+    seconds: dict[str, list[float]] = {subject: [] for subject in subjects}
+    for subject in subjects * 11:
+        with probe(subject, "start", learned=learned) as running:
+            running.read()
+            seconds[subject].append(time.monotonic() - running.started)
+    compare(name, "ms", *(1000 * statistics.median(each) for each in seconds.values()))
 
 
 def opening() -> None:
@@ -123,13 +128,14 @@ def typing() -> None:
 
 
 def typing_with_neural() -> None:
-    """Loading takes about a second, so its keys are the first 40 of each of 15 starts."""
-    for name, keys, starts in (("loading", 40, 15), ("loaded", _KEYS, 1)):
-        for subject in ("neural", "nextword"):
-            times = [
-                _key_to_paint(subject, keys + 100 * (starts == 1), run) for run in range(starts)
-            ]
-            p50, p99, worst = np.percentile([each[-keys:] for each in times], [50, 99, 100])
+    """Loading takes about a second, so its keys are the first 40 of each of 45 starts."""
+    _compare_starts("start to first suggestions", ("neural", "bare"))
+    for name, keys, starts in (("loading", 40, 45), ("loaded", _KEYS, 1)):
+        times: dict[str, list[float]] = {"neural": [], "nextword": []}
+        for run, subject in itertools.product(range(starts), times):
+            times[subject] += _key_to_paint(subject, keys + 100 * (starts == 1), run)[-keys:]
+        for subject, own in times.items():
+            p50, p99, worst = np.percentile(own, [50, 99, 100])
             print(f"{name}, {subject}: p50 {p50:.1f}, p99 {p99:.1f}, worst {worst:.1f} ms")
 
 
