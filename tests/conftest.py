@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     os.environ["QT_QPA_PLATFORM"] = config.getoption("platform")
     use_one_heap()
+    # A shell's background jobs ignore Ctrl-C, and so would the programs that the tests stop by it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
