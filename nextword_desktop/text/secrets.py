@@ -67,8 +67,10 @@ def withhold_announced(lines: Iterable[str]) -> Iterator[str]:
             line = _CHUNK.sub(lambda chunk: WITHHELD + chunk[0], line, count=doubtful)
             doubtful = max(doubtful - (len(last) or 1), 0)
         yield line
-        if any(cues := list(map(_CUE.match, last))):
-            doubtful = DOUBTFUL_CHUNKS - min(back for back, cue in enumerate(cues[::-1]) if cue)
+        for back, chunk in enumerate(reversed(last)):
+            if announces_secret(chunk):
+                doubtful = DOUBTFUL_CHUNKS - back
+                break
         if doubtful and last:
             end = last[-1].rstrip("*_`")
             leads_on = bool(_LEADS_ON.fullmatch(end) or _CUE.fullmatch(end))
