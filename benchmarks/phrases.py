@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nextword_desktop import Predictor
-from nextword_desktop.predict.continuation import Phrase
+from nextword_desktop.predict.phrases import Phrase
 from nextword_desktop.text.folding import spelling
 
 _WORD = re.compile(r"(?<![@#\w])[^\W\d_]+(?:['’][^\W\d_]+)*")

@@ -101,7 +101,8 @@ def run_bare(task: str, path: Path | None) -> None:
 
 
 def run_nextword(task: str, path: Path | None) -> None:
-    from nextword_desktop.ui import app, process
+    from nextword_desktop.ui import app
+    from nextword_desktop.ui.system import process
     from nextword_desktop.ui.window import Window
 
     application = process.make_application()

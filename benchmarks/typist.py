@@ -12,15 +12,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
+from nextword_desktop.engine.worker import Answer, Neural
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.text.folding import spelling
-from nextword_desktop.ui import process
-from nextword_desktop.ui.choice import Choice
-from nextword_desktop.ui.keyboard import send_character, send_key
+from nextword_desktop.ui.access.keyboard import send_character, send_key
+from nextword_desktop.ui.models.selection import ModelSelection
 from nextword_desktop.ui.self_test import wait_until
-from nextword_desktop.ui.services import Services
+from nextword_desktop.ui.system import process
+from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.window import Window
-from nextword_desktop.ui.worker import Answer, Neural
 
 _KEY_MS = 60_000 // (80 * 5)
 # Enough for the neural model to move on twice, and read its passage anew.
@@ -34,7 +34,7 @@ def typist(texts: Path) -> None:
     print(f"{'':<28}savings  neural answers  at a word's start  share of a core")
     for path in (*texts.glob("authors/*.later.txt"), texts / "dev/en/blogs.txt"):
         with tempfile.TemporaryDirectory() as home:
-            window = Window(Services(Path(home), neural_home=user_folder()), Choice.load)
+            window = Window(Services(Path(home), neural_home=user_folder()), ModelSelection.load)
             window.show()
             window.activateWindow()
             window.assistant.worker.start()

@@ -17,8 +17,9 @@ from pathlib import Path
 import numpy as np
 
 from nextword_desktop import Predictor
+from nextword_desktop.learning.importing import learn_from_files
+from nextword_desktop.learning.learner import Learner
 from nextword_desktop.neural import installed
-from nextword_desktop.predict.schooling import Schooling
 from nextword_desktop.storage.paths import user_folder
 
 SUBJECTS = ("nextword", "bare")
@@ -89,7 +90,7 @@ def start() -> None:
     with text_file(8) as million_words:
         store = million_words.with_name("learned.sqlite")
         since = time.monotonic()
-        Schooling(store, ["en"]).learn_from_files([million_words], lambda *_: None, lambda: False)
+        learn_from_files(Learner(store, ["en"]), [million_words], lambda *_: None, lambda: False)
         took = time.monotonic() - since
         print(f"learning a million words: {took:.1f} s, {store.stat().st_size >> 20} MB")
         for name, learned in (("start to first suggestions", None), ("  with them learned", store)):

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from nextword_desktop import Predictor
-from nextword_desktop.neural.network import Reading
-from nextword_desktop.ui.memory import use_one_heap
+from nextword_desktop.engine.memory import use_one_heap
+from nextword_desktop.learning.learner import Learner
+from nextword_desktop.neural.network import KvCache
 from tests.neural import tiny as tiny_neural
 from tests.support import model_from
 
@@ -52,11 +53,16 @@ def neural_home(tmp_path, monkeypatch):
 @pytest.fixture
 def tokens_read(monkeypatch):
     """How many tokens each pass of the network has read."""
-    passes, run = [], Reading._run
+    passes, run = [], KvCache._run
 
     def counted(self, tokens, *rest):
         passes.append(len(tokens))
         return run(self, tokens, *rest)
 
-    monkeypatch.setattr(Reading, "_run", counted)
+    monkeypatch.setattr(KvCache, "_run", counted)
     return passes
+
+
+@pytest.fixture
+def learner(tmp_path):
+    return Learner(tmp_path / "home" / "learned.sqlite", ["en"])

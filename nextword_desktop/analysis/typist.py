@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.predictor import Predictor
-from nextword_desktop.text.secrets import withheld_text
+from nextword_desktop.text.gate import withheld_text
 from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
 
 # Not the tokenizer's words: a measure must not move with the thing that it measures.

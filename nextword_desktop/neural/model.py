@@ -1,4 +1,4 @@
-"""What the neural model expects after a passage: one pass, and rarely more to spell a word."""
+"""What the neural model expects after a prompt: one pass, and rarely more to spell a word."""
 
 import os
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ import numpy as np
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.neural.installed import MOST_TOKENS, TOKENIZER, Installed
-from nextword_desktop.neural.network import Network, Reading, Rows
-from nextword_desktop.neural.passage import Passage
+from nextword_desktop.neural.network import KvCache, Network, Rows
+from nextword_desktop.neural.prompt import Prompt
 from nextword_desktop.neural.tokens import Tokens
 
 # A token is spelt out if it is this likely, and this many times likelier than the known words
@@ -47,15 +47,15 @@ class NeuralModel:
             # The runtime's errors have no common base. No text of the user's is in them yet.
             raise NextwordError(f"The neural model cannot run here: {error}") from error
         # With two, neither a look at another place nor a step back over a cut costs a new reading.
-        self._readings = [Reading(network), Reading(network)]
+        self._readings = [KvCache(network), KvCache(network)]
 
-    def forecast(self, passage: Passage, expected: Rows) -> Forecast:
+    def forecast(self, prompt: Prompt, expected: Rows) -> Forecast:
         """`expected` has, for each token, how likely the known words that begin with it are."""
-        return next(step for step in self.work_out(passage, expected) if isinstance(step, Forecast))
+        return next(step for step in self.work_out(prompt, expected) if isinstance(step, Forecast))
 
-    def work_out(self, passage: Passage, expected: Rows) -> Iterator[int | Forecast]:
+    def work_out(self, prompt: Prompt, expected: Rows) -> Iterator[int | Forecast]:
         """As `forecast`, in short steps. Each gives the tokens left, and the last the result."""
-        tokens = self.tokens.encode(passage.text)
+        tokens = self.tokens.encode(prompt.text)
         excess = max(len(tokens) + 1 - _LONGEST_READING, 0)
         tokens = [self.installed.shape.first_token, *tokens[-(-excess // _CUT) * _CUT :]]
         reading = self._reading_for(tokens)
@@ -66,7 +66,7 @@ class NeuralModel:
             (token,): forecast.tokens.item(token)
             for token in likely.tolist()
             if self.tokens.letters[token]
-            and self.tokens.spaced[token] == passage.spaced
+            and self.tokens.spaced[token] == prompt.spaced
             and forecast.tokens[token] > _SURPRISE * expected[token]
         }
         for _ in range(_DEEPEST):
@@ -75,7 +75,7 @@ class NeuralModel:
                 paths = self._follow(reading, paths, forecast)
         yield forecast
 
-    def _reading_for(self, tokens: list[int]) -> Reading:
+    def _reading_for(self, tokens: list[int]) -> KvCache:
         recent, older = self._readings
         shared = recent.shared(tokens)
         if older.shared(tokens) > shared or len(recent.tokens) - shared > max(shared, _CUT // 4):
@@ -83,7 +83,7 @@ class NeuralModel:
         return self._readings[0]
 
     def _follow(
-        self, reading: Reading, paths: dict[tuple[int, ...], float], forecast: Forecast
+        self, reading: KvCache, paths: dict[tuple[int, ...], float], forecast: Forecast
     ) -> dict[tuple[int, ...], float]:
         """Move the words that end here into `forecast`, and return the longer paths."""
         best = sorted(paths, key=paths.__getitem__, reverse=True)[:_WIDEST]

@@ -44,7 +44,7 @@ class Network:
         return (codes - ZERO) * scales.repeat(BLOCK)
 
 
-class Reading:
+class KvCache:
     """The network's memory of one text, and of the branches that have been tried at its end."""
 
     def __init__(self, network: Network) -> None:

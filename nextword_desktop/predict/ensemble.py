@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nextword_desktop.predict.language import Language
 from nextword_desktop.predict.ranking import Outlook, Situation
-from nextword_desktop.predict.usage import Usage, total
+from nextword_desktop.predict.sources.cache_model import CacheModel, total
 from nextword_desktop.text import case
 from nextword_desktop.text.cursor import last_chunks
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word, starts_sentence
@@ -37,7 +37,7 @@ class Ensemble:
         }
 
     def size_up(
-        self, head: str, above: str, usages: Sequence[Usage], trust: float | None = None
+        self, head: str, above: str, usages: Sequence[CacheModel], trust: float | None = None
     ) -> Situation:
         chunks = last_chunks(head)
         shares = self._shares(head) if len(self._teams) > 1 else [1.0]

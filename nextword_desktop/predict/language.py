@@ -8,14 +8,14 @@ import numpy as np
 
 from nextword_desktop.model.ngrams import NgramModel, Vector
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
-from nextword_desktop.neural.passage import passage_before
+from nextword_desktop.neural.prompt import prompt_before
+from nextword_desktop.predict.encoder import Reader
 from nextword_desktop.predict.lexicon import EXTRA_WORD_RARITY, Described, Lexicon
 from nextword_desktop.predict.matching import Matcher
-from nextword_desktop.predict.neural import NeuralSource
-from nextword_desktop.predict.personal import Personal, Rivals
-from nextword_desktop.predict.reader import Reader
-from nextword_desktop.predict.repair import Repairer
-from nextword_desktop.predict.usage import Usage
+from nextword_desktop.predict.sources.cache_model import CacheModel
+from nextword_desktop.predict.sources.learned import Personal, Rivals
+from nextword_desktop.predict.sources.neural import NeuralSource
+from nextword_desktop.predict.typos.repair import Repairer
 from nextword_desktop.text.tokenizer import CASE_HIDING
 
 
@@ -41,7 +41,9 @@ class Language:
         self.neural: NeuralSource | None = None
         self.frequency = lru_cache(maxsize=2000)(self._frequency)
 
-    def mix(self, tokens: list[str], document: Usage, head: str | None, trust: float | None) -> Mix:
+    def mix(
+        self, tokens: list[str], document: CacheModel, head: str | None, trust: float | None
+    ) -> Mix:
         """All sources after `tokens`. `head` is the same text and more, for the neural model."""
         lexicon = self.lexicon
         context = lexicon.ids(tokens)
@@ -60,7 +62,7 @@ class Language:
             document.mix_into(scores, context, out=lifted)
             hidden = tokens[-1] in CASE_HIDING
             mixed = self.neural.mix(
-                lifted, document.lifts(), lexicon, passage_before(head), case_hidden=hidden
+                lifted, document.lifts(), lexicon, prompt_before(head), case_hidden=hidden
             )
             if mixed is not None:
                 if self.personal:
@@ -75,7 +77,7 @@ class Language:
         """By what the context multiplies the frequency of a word that nothing is known about."""
         return scores.item(UNKNOWN_ID) / self.lexicon.unigram.item(UNKNOWN_ID)
 
-    def is_unconfirmed_slip(self, extra: Described, document: Usage) -> bool:
+    def is_unconfirmed_slip(self, extra: Described, document: CacheModel) -> bool:
         """A likely slip needs two uses. The document's may be the very ones that were learned."""
         sources = [document.uses(), *([self.personal.times_used()] if self.personal else [])]
         uses = max(sum(map(source.item, (extra.word, *extra.twins))) for source in sources)

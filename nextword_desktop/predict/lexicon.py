@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from nextword_desktop.model.ngrams import NgramModel, Vector
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
-from nextword_desktop.predict.spellings import Spellings
+from nextword_desktop.predict.typos.letters import LetterTable
 from nextword_desktop.text import folding
 from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
 
@@ -61,7 +61,7 @@ class Lexicon:
         self.unigram: Vector = model.unigram
         self.marks: NDArray[np.uint32] = self.vocabulary.marks
         self.traits = _traits(self.marks, self.vocabulary.capitals)
-        self.spellings = Spellings(self.vocabulary.all_keys())
+        self.spellings = LetterTable(self.vocabulary.all_keys())
         self._forms: list[str] = []
         self._model_ids: list[int] = []
         self._extra_ids: dict[str, int] = {}

@@ -10,7 +10,7 @@ import numpy as np
 
 from nextword_desktop.model.ngrams import Vector
 from nextword_desktop.predict.lexicon import NO_IDS, Described, Ids, Lexicon
-from nextword_desktop.predict.usage import total
+from nextword_desktop.predict.sources.cache_model import total
 from nextword_desktop.text import folding
 
 # P(what was typed | the word), relative to typing it exactly.

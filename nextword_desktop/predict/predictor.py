@@ -8,22 +8,22 @@ from pathlib import Path
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.model.profanity import ProfanityFilter
 from nextword_desktop.neural import installed
-from nextword_desktop.predict import continuation
-from nextword_desktop.predict.continuation import Phrase
-from nextword_desktop.predict.document import Document
+from nextword_desktop.predict import phrases
+from nextword_desktop.predict.counting import Teacher
 from nextword_desktop.predict.ensemble import Ensemble
 from nextword_desktop.predict.habit import Habit
 from nextword_desktop.predict.language import Language
-from nextword_desktop.predict.lessons import Teacher
-from nextword_desktop.predict.neural import NeuralSource
-from nextword_desktop.predict.personal import Personal
+from nextword_desktop.predict.ngram_counts import NgramCounts
+from nextword_desktop.predict.phrases import Phrase
 from nextword_desktop.predict.ranking import SLOTS, Ranking, Situation, Suggestion
+from nextword_desktop.predict.sources.document import Document
+from nextword_desktop.predict.sources.learned import Personal
+from nextword_desktop.predict.sources.neural import NeuralSource
 from nextword_desktop.storage import paths
-from nextword_desktop.storage.lesson import Lesson
 from nextword_desktop.text import folding
 from nextword_desktop.text.accept import needs_space_before
 from nextword_desktop.text.cursor import Spot, chunk_before, last_chunks, locate
-from nextword_desktop.text.secrets import withheld_text
+from nextword_desktop.text.gate import withheld_text
 from nextword_desktop.text.tokenizer import is_word, starts_sentence
 
 LONGEST_TEXT = 20_000_000
@@ -139,7 +139,7 @@ class Predictor:
         head = before[: len(before) - len(spot.prefix)]
         if not spot.prefix and needs_space_before(head, ""):
             return  # Whether a space comes next, or more of a number, is not known.
-        yield from continuation.grow(
+        yield from phrases.grow(
             self._situation_at(before, after, spot),
             lambda words, trust: self._size_up(head + words, trust),
             spot.prefix,
@@ -154,7 +154,7 @@ class Predictor:
         for _ in self.absorb(self._teacher.lesson(withheld_text(text), typed=True)):
             pass
 
-    def absorb(self, lesson: Lesson) -> Iterator[bool]:
+    def absorb(self, lesson: NgramCounts) -> Iterator[bool]:
         """Take in a lesson step by step. Predictions can be asked for in between."""
         for language in self.languages:
             language.personal = language.personal or Personal(language.lexicon)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nextword_desktop.predict import repair
 from nextword_desktop.predict.language import Language, Mix
 from nextword_desktop.predict.matching import Initial, Matches
-from nextword_desktop.predict.usage import Usage
+from nextword_desktop.predict.sources.cache_model import CacheModel
+from nextword_desktop.predict.typos import repair
 from nextword_desktop.text import case, folding
 
 SLOTS = 3
@@ -31,7 +31,7 @@ class Outlook(NamedTuple):
     """What one language expects."""
 
     language: Language
-    document: Usage
+    document: CacheModel
     mix: Mix
     weight: float
     """Turns a score into a probability among all languages."""

@@ -7,11 +7,11 @@ from pathlib import PurePath
 
 from nextword_desktop.text.tokenizer import Tokenizer
 from nextword_desktop.training.progress import Progress
-from nextword_desktop.training.reading import Readers
 from nextword_desktop.training.resources import Resources
 from nextword_desktop.training.selection import Selection
 from nextword_desktop.training.sources import TextSource
 from nextword_desktop.training.spill import Spill, Spilled
+from nextword_desktop.training.tokenizing import TokenizerPool
 
 READING = "Reading"
 # Less text is read sooner than processes start.
@@ -51,7 +51,7 @@ def read_corpus(
                 progress.update(READING, (before + min(read, size)) / total)
             before += size
 
-    readers = Readers(tokenizer, resources, parallel=total > _PARALLEL_BYTES)
+    readers = TokenizerPool(tokenizer, resources, parallel=total > _PARALLEL_BYTES)
     blocks = []
     with closing(readers.read(texts())) as streams:
         for number, stream in streams:

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QApplication
 import nextword_desktop
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.paths import user_folder
-from nextword_desktop.ui import process
-from nextword_desktop.ui.choice import starting_with
-from nextword_desktop.ui.instance import Instance
-from nextword_desktop.ui.services import Services
-from nextword_desktop.ui.warm_up import WarmUp
+from nextword_desktop.ui.models.selection import starting_with
+from nextword_desktop.ui.system import process
+from nextword_desktop.ui.system.instance import Instance
+from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.system.warm_up import WarmUp
 from nextword_desktop.ui.window import Window
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -69,7 +69,7 @@ def run(application: QApplication, files: list[Path], model: Path | None = None)
     # The timer fires after the first paint, which loading numpy would otherwise hold up.
     QTimer.singleShot(0, window.assistant.worker.start)
     instance.called.connect(partial(_open, window))
-    instance.listen(services.courier)
+    instance.listen(services.dispatcher)
     if sys.platform == "darwin":
         application.installEventFilter(_FinderRequests(window))
 

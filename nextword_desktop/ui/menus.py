@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QMenuBar
 
+from nextword_desktop.engine.worker import Neural
 from nextword_desktop.neural.releases import RELEASES
 from nextword_desktop.storage import encoding, paths
 from nextword_desktop.storage.encoding import Encoding
-from nextword_desktop.ui import theme
-from nextword_desktop.ui.choice import Choice, toggle_language
-from nextword_desktop.ui.controls import Command, literal
-from nextword_desktop.ui.key_layouts import layout_names
+from nextword_desktop.ui.access.key_layouts import layout_names
+from nextword_desktop.ui.models.selection import ModelSelection, toggle_language
 from nextword_desktop.ui.status_bar import language_name
-from nextword_desktop.ui.worker import Neural
+from nextword_desktop.ui.widgets import theme
+from nextword_desktop.ui.widgets.controls import Command, literal
 
 if TYPE_CHECKING:
     from nextword_desktop.ui.window import Window
@@ -156,7 +156,7 @@ class Menus:
             action = menu.addAction(language_name(code))
             action.triggered.connect(lambda _on=False, code=code: toggle_language(services, code))
             action.setCheckable(True)
-            action.setChecked(code in Choice.of(services).languages)
+            action.setChecked(code in ModelSelection.of(services).languages)
 
     def _fill_neural(self, menu: QMenu) -> None:
         neural, services = self._window.neural, self._services

@@ -10,14 +10,15 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressBar
 
+from nextword_desktop.engine.worker import Answer, Neural
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.paths import user_folder
-from nextword_desktop.ui import process, workshop
-from nextword_desktop.ui.choice import starting_with
-from nextword_desktop.ui.keyboard import send_character, send_key
-from nextword_desktop.ui.services import Services
+from nextword_desktop.ui.access.keyboard import send_character, send_key
+from nextword_desktop.ui.models import workshop
+from nextword_desktop.ui.models.selection import starting_with
+from nextword_desktop.ui.system import process
+from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.window import Window
-from nextword_desktop.ui.worker import Answer, Neural
 
 _PATIENCE_SECONDS = 120
 
@@ -84,7 +85,7 @@ class _Test:
             window.tabs.save(window.tabs.current)
         learned: list[tuple[str, int]] = []
         with self._step("learn", lambda: ("much", 1) in learned):
-            window.learner.run(lambda schooling: schooling.store.words(), learned.extend)
+            window.learner.run(lambda learner: learner.store.words(), learned.extend)
 
     def write_with_neural_model(self) -> None:
         neural = self.window.neural
@@ -114,7 +115,7 @@ class _Test:
         find.dismiss()
         with self._step("file: save", self._is_saved):
             window.tabs.save(window.tabs.current)
-        with self._step("file: learn", lambda: not window.learner.lane.is_busy):
+        with self._step("file: learn", lambda: not window.learner.queue.is_busy):
             pass
         reports: list[object] = []
         with self._step("file: import", lambda: reports):

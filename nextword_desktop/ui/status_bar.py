@@ -6,9 +6,9 @@ from functools import cache
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QStatusBar, QToolButton
 
-from nextword_desktop.ui.background import single_shot
-from nextword_desktop.ui.controls import flat_button, plain_label
-from nextword_desktop.ui.tab import Tab
+from nextword_desktop.ui.files.tab import Tab
+from nextword_desktop.ui.system.background import single_shot
+from nextword_desktop.ui.widgets.controls import flat_button, plain_label
 
 NEWLINE_NAMES = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
 

@@ -7,28 +7,28 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from nextword_desktop.engine.worker import Answer
 from nextword_desktop.storage.paths import RESOURCES
 from nextword_desktop.storage.settings import Settings, clamped
-from nextword_desktop.ui import dialogs, help
-from nextword_desktop.ui.assistant import Assistant
-from nextword_desktop.ui.choice import LoadPredictor
-from nextword_desktop.ui.dwell import Dwell
-from nextword_desktop.ui.find_bar import FindBar
-from nextword_desktop.ui.keyboard import Keyboard
-from nextword_desktop.ui.learner import Learner
-from nextword_desktop.ui.learning_controls import LearningControls
-from nextword_desktop.ui.line_bar import LineBar
+from nextword_desktop.ui.access.dwell import Dwell
+from nextword_desktop.ui.access.keyboard import Keyboard
+from nextword_desktop.ui.dialogs import prompts, shortcuts
+from nextword_desktop.ui.editor.find_bar import FindBar
+from nextword_desktop.ui.editor.line_bar import LineBar
+from nextword_desktop.ui.files.tab import Tab
+from nextword_desktop.ui.files.tabs import Tabs
+from nextword_desktop.ui.learning.controller import LearningController
+from nextword_desktop.ui.learning.controls import LearningControls
 from nextword_desktop.ui.menus import Menus
-from nextword_desktop.ui.neural_controls import NeuralControls
-from nextword_desktop.ui.notices import Notices
-from nextword_desktop.ui.services import Services
+from nextword_desktop.ui.models.neural_controls import NeuralControls
+from nextword_desktop.ui.models.selection import LoadPredictor
+from nextword_desktop.ui.models.workshop import Workshop
 from nextword_desktop.ui.status_bar import StatusBar
-from nextword_desktop.ui.suggestion_bar import SuggestionBar
-from nextword_desktop.ui.tab import Tab
-from nextword_desktop.ui.tabs import Tabs
-from nextword_desktop.ui.theme import apply_theme
-from nextword_desktop.ui.worker import Answer
-from nextword_desktop.ui.workshop import Workshop
+from nextword_desktop.ui.suggestions.bar import SuggestionBar
+from nextword_desktop.ui.suggestions.controller import SuggestionController
+from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.notices import Notices
+from nextword_desktop.ui.widgets.theme import apply_theme
 
 _FIRST_SIZE = QSize(980, 760)
 _ZOOM_STEP = 10
@@ -45,14 +45,14 @@ class Window(QMainWindow):
         services.settings_changed.connect(self._apply_theme)
         self.notices = Notices()
         self.tabs = Tabs(services, self.notices)
-        self.find_bar = FindBar(services.courier)
+        self.find_bar = FindBar(services.dispatcher)
         self.line_bar = LineBar(lambda: self.tabs.current.editor)
         self.suggestions = SuggestionBar()
         self.keyboard = Keyboard(services)
         self.status = StatusBar(lambda: self.tabs.current)
-        self.assistant = Assistant(self, services, load_predictor)
+        self.assistant = SuggestionController(self, services, load_predictor)
         self.dwell = Dwell(self, services, self.suggestions.dwell_pause)
-        self.learner = Learner(self, services, self.assistant)
+        self.learner = LearningController(self, services, self.assistant)
         self.learning = LearningControls(self)
         self.neural = NeuralControls(self)
         self.workshop = Workshop(self)
@@ -77,25 +77,27 @@ class Window(QMainWindow):
         self.focusNextChild()
 
     def show_preferences(self) -> None:
-        from nextword_desktop.ui.preferences import Preferences  # Not needed for the first paint.
+        from nextword_desktop.ui.dialogs.preferences import (
+            Preferences,  # Not needed for the first paint.
+        )
 
-        dialogs.present(Preferences(self, self.services, self.menus.commands))
+        prompts.present(Preferences(self, self.services, self.menus.commands))
 
     def show_shortcuts(self) -> None:
-        help.show_shortcuts(self, self.services.settings, self.menus.commands)
+        shortcuts.show_shortcuts(self, self.services.settings, self.menus.commands)
 
     def show_about(self) -> None:
-        from nextword_desktop.ui.about import AboutDialog  # Not needed for the first paint.
+        from nextword_desktop.ui.dialogs.about import AboutDialog  # Not needed for the first paint.
 
-        dialogs.present(AboutDialog(self, self.services.courier))
+        prompts.present(AboutDialog(self, self.services.dispatcher))
 
     def print_text(self) -> None:
-        from nextword_desktop.ui import printing  # Not needed for the first paint.
+        from nextword_desktop.ui.files import printing  # Not needed for the first paint.
 
         printing.print_tab(self.tabs.current, self.services)
 
     def export_pdf(self) -> None:
-        from nextword_desktop.ui import printing
+        from nextword_desktop.ui.files import printing
 
         printing.export_pdf(self.tabs.current, self.services)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from nextword_desktop.analysis.report import phrases, reading, sentiment, words
+from nextword_desktop.analysis.report import phrases, scan, sentiment, words
 from nextword_desktop.analysis.report.coverage import Coverage
 from nextword_desktop.analysis.report.tables import Table
 from nextword_desktop.analysis.report.word_scores import read_word_scores
@@ -22,10 +22,10 @@ from tests.support import random_sentences
 
 def corpus_of(*texts, language="en", sampled=100, seed=0, parallel=False):
     inputs = [
-        reading.Input(f"source{number}", 0, [text] if isinstance(text, str) else text)
+        scan.Input(f"source{number}", 0, [text] if isinstance(text, str) else text)
         for number, text in enumerate(texts)
     ]
-    corpus = reading.read(inputs, Tokenizer(), sampled, seed, parallel=parallel)
+    corpus = scan.read(inputs, Tokenizer(), sampled, seed, parallel=parallel)
     return corpus, words.kinds_of(corpus.spellings, language, show_profanity=False)
 
 
@@ -153,7 +153,7 @@ def test_all_of_a_text_without_line_breaks_can_be_sampled():
 
 
 def test_too_many_words_are_refused(monkeypatch):
-    monkeypatch.setattr(reading, "MOST_WORDS", 3)
+    monkeypatch.setattr(scan, "MOST_WORDS", 3)
     with pytest.raises(NextwordError, match="at most 3 words"):
         corpus_of("one two", "three four")
 

@@ -7,8 +7,8 @@ from safetensors.numpy import save_file
 
 from nextword_desktop.neural import installing
 from nextword_desktop.neural.model import NeuralModel
-from nextword_desktop.neural.network import Network, Reading
-from nextword_desktop.neural.passage import Passage
+from nextword_desktop.neural.network import KvCache, Network
+from nextword_desktop.neural.prompt import Prompt
 from tests.neural import tiny
 
 ALL_KNOWN = np.ones(len(tiny.TOKENS), np.float32)
@@ -35,7 +35,7 @@ def test_the_graph_agrees_with_the_reference(converted, length):
     weights, model = converted
     tokens = random_tokens(random.Random(length), length)
     expected = tiny.reference(weights, tokens)
-    assert distance(Reading(Network(model, 1)).read(tokens), expected) < 0.03
+    assert distance(KvCache(Network(model, 1)).read(tokens), expected) < 0.03
     # The bound is tight enough to tell one text from another that ends the same.
     assert distance(tiny.reference(weights, [5, 9] * length + tokens), expected) > 0.1
 
@@ -47,7 +47,7 @@ def test_an_adapter_is_added_to_the_weights(tmp_path):
     save_file({f"{name}.up": up.astype("f2"), f"{name}.down": down.astype("f2")}, tmp_path / "a")
     release = release._replace(adapter=tmp_path / "a")
     model = installing.install_from(tmp_path / "source", [release], tmp_path / "n", lambda *_: 0)
-    found = Reading(Network(model, 1)).read([0, 40, 50])
+    found = KvCache(Network(model, 1)).read([0, 40, 50])
     adapted = {**weights, name: weights[name].astype(float) + up @ down}
     assert distance(found, tiny.reference(adapted, [0, 40, 50])) < 0.03
     assert distance(found, tiny.reference(weights, [0, 40, 50])) > 0.1
@@ -55,7 +55,7 @@ def test_an_adapter_is_added_to_the_weights(tmp_path):
 
 def test_branches_see_the_text_and_their_own_path_only(converted):
     weights, model = converted
-    reading, text = Reading(Network(model, 1)), [0, 11, 12, 13]
+    reading, text = KvCache(Network(model, 1)), [0, 11, 12, 13]
     reading.read(text)
     for paths in ([(20,), (21,), (22,)], [(21, 30), (22, 21)], [(21, 30, 20)]):
         for path, found in zip(paths, reading.branch(paths), strict=True):
@@ -70,12 +70,12 @@ def test_cached_results_equal_fresh_ones_over_random_edits(converted):
         place = rng.choice([len(text), len(text), rng.randint(0, len(text))])
         added = "".join(rng.choices(["the ", "cat ", "é", "\n", "m"], k=rng.choice([0, 1, 9, 150])))
         text = text[: max(place - rng.choice([0, 1, 40]), 0)] + added + text[place:]
-        passage = Passage(text[: rng.choice([len(text), place])], True)
+        prompt = Prompt(text[: rng.choice([len(text), place])], True)
         if rng.random() < 0.3:
-            list(islice(model.work_out(passage, ALL_KNOWN), 2))  # Begun, and dropped.
+            list(islice(model.work_out(prompt, ALL_KNOWN), 2))  # Begun, and dropped.
         else:
-            fresh = NeuralModel(folder).forecast(passage, ALL_KNOWN)
-            assert distance(model.forecast(passage, ALL_KNOWN).tokens, fresh.tokens) < 0.02
+            fresh = NeuralModel(folder).forecast(prompt, ALL_KNOWN)
+            assert distance(model.forecast(prompt, ALL_KNOWN).tokens, fresh.tokens) < 0.02
     assert len(text) > 1500
 
 
@@ -84,7 +84,7 @@ def test_only_new_tokens_are_read(converted, tokens_read):
 
     def cost(text):
         tokens_read.clear()
-        model.forecast(Passage(text, True), ALL_KNOWN)
+        model.forecast(Prompt(text, True), ALL_KNOWN)
         return list(tokens_read)
 
     pieces = cost(text)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from nextword_desktop import Predictor
-from nextword_desktop.predict import phrases
+from nextword_desktop.predict.sources import ngram_table
 from tests.support import random_sentences
 
 FILLER = "We say hello to you. It works so well. "
@@ -86,7 +86,7 @@ def test_a_password_is_never_offered(tiny, text, prefix):
 
 
 def test_edits_give_what_reading_afresh_gives(tiny_model, monkeypatch):
-    monkeypatch.setattr(phrases, "_MOST_RECENT", 10)
+    monkeypatch.setattr(ngram_table, "_MOST_RECENT", 10)
     rng = random.Random(9)
     words = 'we say Zorvik the . hello Quuxly password password: is\u2028 , May\u2028 a1b " us'
     edited = Predictor(tiny_model)

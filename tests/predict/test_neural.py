@@ -7,8 +7,8 @@ import pytest
 from nextword_desktop import Predictor
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.neural.model import NeuralModel
-from nextword_desktop.neural.network import Reading
-from nextword_desktop.predict.neural import NeuralSource
+from nextword_desktop.neural.network import KvCache
+from nextword_desktop.predict.sources.neural import NeuralSource
 from tests.neural import tiny
 from tests.support import model_from
 
@@ -29,8 +29,8 @@ def believing(neural_home, small, monkeypatch):
                 chances[tiny.TOKENS.index(token)] = chance
             return chances
 
-        monkeypatch.setattr(Reading, "read", lambda _self, _tokens: row(()))
-        monkeypatch.setattr(Reading, "branch", lambda _self, paths: list(map(row, paths)))
+        monkeypatch.setattr(KvCache, "read", lambda _self, _tokens: row(()))
+        monkeypatch.setattr(KvCache, "branch", lambda _self, paths: list(map(row, paths)))
         return Predictor(small, neural=True)
 
     return believing

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from nextword_desktop import Predictor
-from nextword_desktop.predict.slips import SlipModel
-from nextword_desktop.predict.spellings import Spellings, letter_codes
+from nextword_desktop.predict.typos.edit_costs import EditCosts
+from nextword_desktop.predict.typos.letters import LetterTable, letter_codes
 
 
 @pytest.fixture(scope="module")
@@ -69,9 +69,9 @@ def test_the_model_offers_no_common_misspelling(english, typo):
 
 def costs(typed, words):
     letters = letter_codes(typed)
-    columns = Spellings("".join(word + "\n" for word in words))
-    count = SlipModel.letters_needed(letters)
-    return SlipModel("en").costs(letters, *columns.letters(np.arange(len(words)), count))
+    columns = LetterTable("".join(word + "\n" for word in words))
+    count = EditCosts.letters_needed(letters)
+    return EditCosts("en").costs(letters, *columns.letters(np.arange(len(words)), count))
 
 
 def test_costs_by_hand():
@@ -90,4 +90,4 @@ def test_no_single_slip_hides_a_word_from_the_sieve():
         middle = rng.choice(["", new, new + word[at], None])
         swapped = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
         typed = swapped if middle is None else word[:at] + middle + word[at + 1 :]
-        assert Spellings(word + "\n").lacking(letter_codes(typed), slice(1))[0] <= 1
+        assert LetterTable(word + "\n").lacking(letter_codes(typed), slice(1))[0] <= 1

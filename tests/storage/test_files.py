@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from nextword_desktop import NextwordError
-from nextword_desktop.storage import reading
+from nextword_desktop.storage import opening
 from nextword_desktop.storage.encoding import Encoding
-from nextword_desktop.storage.reading import read_file
+from nextword_desktop.storage.opening import read_file
 from nextword_desktop.storage.recovery import Edit, Origin, RecoveryCopy
 from nextword_desktop.storage.saving import ChangedOnDiskError, save_file
 
@@ -94,8 +94,8 @@ def test_a_file_that_appeared_meanwhile_is_not_overwritten(file):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda path: os.truncate(path, reading.LARGEST_FILE + 1), "larger than 128 MB"),
-        (lambda path: path.write_bytes(b"\n" * reading.MOST_LINES), "5,000,000 lines"),
+        (lambda path: os.truncate(path, opening.LARGEST_FILE + 1), "larger than 128 MB"),
+        (lambda path: path.write_bytes(b"\n" * opening.MOST_LINES), "5,000,000 lines"),
         (lambda path: path.unlink(), "No such file"),
         (lambda path: (path.unlink(), path.mkdir()), "a folder"),
         (lambda path: (path.unlink(), os.mkfifo(path)), "not an ordinary file"),
@@ -109,7 +109,7 @@ def test_f17_what_cannot_be_opened_is_refused_with_its_cause(file, spoil, messag
 
 @pytest.mark.parametrize("piece", [1, 2, 3, 5])
 def test_reading_in_pieces_cuts_no_character_and_no_line_end(file, monkeypatch, piece):
-    monkeypatch.setattr(reading, "_PIECE", piece)
+    monkeypatch.setattr(opening, "_PIECE", piece)
     file.write_bytes("ä\r\n\r\r\n😊\n\u2029\r".encode())
     text = read_file(file)
     assert text.lines == ["ä", "", "", "😊", "", "", ""]

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from nextword_desktop import __version__
 from nextword_desktop.storage import credits
-from nextword_desktop.ui import about
+from nextword_desktop.ui.dialogs import about
 
 
 def open_about(user):

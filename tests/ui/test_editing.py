@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 
 from nextword_desktop.storage.recovery import RecoveryCopy
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui.loading import from_recovery
-from nextword_desktop.ui.theme import THEMES
+from nextword_desktop.ui.files.loading import from_recovery
+from nextword_desktop.ui.widgets.theme import THEMES
 
 KEYS = """Left Right Up Down Home End Shift+Left Shift+Up Shift+Down Ctrl+Shift+Right Backspace
 Delete Ctrl+Backspace Ctrl+Delete Return Tab Ctrl+X Ctrl+C Ctrl+V Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1"""

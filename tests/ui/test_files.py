@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui import loading, text_area
+from nextword_desktop.ui.editor import text_area
+from nextword_desktop.ui.files import loading
 
 LETTERS = {
     "utf-8": "äö私𐌰😊\u00a0\u2028\u2029\ufdd0\ufeff\ufffe\ufffc\u0085\u0301\f\t",

@@ -3,13 +3,13 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from nextword_desktop.storage.learned import Learned
+from nextword_desktop.learning.store import Learned
 from nextword_desktop.storage.settings import Snippet
-from nextword_desktop.ui.choice import Choice
+from nextword_desktop.ui.models.selection import ModelSelection
 
 
 def learned(user):
-    user.wait(lambda: not user.window.learner.lane.is_busy)
+    user.wait(lambda: not user.window.learner.queue.is_busy)
     return dict(Learned(user.home / "learned.sqlite").words())
 
 
@@ -202,7 +202,7 @@ def test_f18_damaged_learned_words_are_reported(start, tmp_path):
 
 
 def test_p29_languages_are_switched_on_in_the_window(start):
-    user = start(Choice.load)
+    user = start(ModelSelection.load)
     user.type("Zorvik sagt, dass ich keine Zeit habe.\n")
     user.suggestions()
     menu = user.window.status.language.menu()

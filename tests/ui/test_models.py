@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from nextword_desktop.ui.choice import Choice
+from nextword_desktop.ui.models.selection import ModelSelection
 from nextword_desktop.ui.self_test import wait_until
 
 FIELD = "The patient has a zorblatt fracture.\nCheck the zorblatt again.\n" * 30
@@ -14,7 +14,7 @@ FIELD = "The patient has a zorblatt fracture.\nCheck the zorblatt again.\n" * 30
 
 @pytest.fixture
 def modeller(start):
-    user = start(Choice.load)
+    user = start(ModelSelection.load)
     open_dialog(user)
     return user
 
@@ -135,7 +135,7 @@ def test_a_report_on_the_unsaved_document(modeller, tmp_path, opened):
 
 
 def test_a_model_that_is_switched_off_is_freed(start):
-    user = start(Choice.load)
+    user = start(ModelSelection.load)
     user.suggestions()
     model = weakref.ref(user.window.assistant.worker._predictor.leading)
     gc.collect()  # Now it is old, and no ordinary collection looks at it.

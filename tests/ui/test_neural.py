@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from nextword_desktop.engine.worker import Neural
 from nextword_desktop.neural.model import NeuralModel
-from nextword_desktop.neural.network import Reading
+from nextword_desktop.neural.network import KvCache
 from nextword_desktop.ui import pace
-from nextword_desktop.ui.worker import Neural
 
 
 @pytest.fixture
@@ -31,9 +31,9 @@ def neural_user(neural_home, start):
 @pytest.fixture
 def gate(monkeypatch):
     """While it is shut, the network stands still."""
-    gate, run = threading.Event(), Reading._run
+    gate, run = threading.Event(), KvCache._run
     gate.set()
-    monkeypatch.setattr(Reading, "_run", lambda *arguments: gate.wait(20) and run(*arguments))
+    monkeypatch.setattr(KvCache, "_run", lambda *arguments: gate.wait(20) and run(*arguments))
     yield gate
     gate.set()
 

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop import Predictor
-from nextword_desktop.ui.worker import Worker
+from nextword_desktop.engine.worker import Worker
 from tests.support import model_from
 
 

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from nextword_desktop.ui import guard
-from nextword_desktop.ui.key_layouts import NAMED, layout, layout_names
-from nextword_desktop.ui.keyboard import Keyboard, Shift
-from nextword_desktop.ui.tile import Look
+from nextword_desktop.ui.access import repeat_guard
+from nextword_desktop.ui.access.key_layouts import NAMED, layout, layout_names
+from nextword_desktop.ui.access.keyboard import Keyboard, Shift
+from nextword_desktop.ui.widgets.tile import Look
 
 
 def tap(user, keys):
@@ -133,7 +133,7 @@ def test_p33_the_repeat_guard(start, monkeypatch, guard_ms, result):
     user = start(repeat_guard_ms=guard_ms)
     user.type("Thank you ")
     clock = iter(range(1000))
-    monkeypatch.setattr(guard, "monotonic", lambda: next(clock) / 10)
+    monkeypatch.setattr(repeat_guard, "monotonic", lambda: next(clock) / 10)
     for _ in range(2):
         user.suggestions()
         user.click(user.window.suggestions.buttons[0])

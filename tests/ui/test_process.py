@@ -107,7 +107,7 @@ def test_the_self_test_passes_and_can_fail(file):
 
 
 def test_a_bug_report_holds_no_typed_text():
-    code = "from nextword_desktop.ui.process import *; make_application(); {}['sec' + 'ret']"
+    code = "from nextword_desktop.ui.system.process import *; make_application(); {}['sec' + 'ret']"
     result = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=False
     )

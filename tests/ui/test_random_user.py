@@ -15,10 +15,10 @@ import psutil
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from nextword_desktop.engine.memory import release_memory
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui import theme
-from nextword_desktop.ui.choice import Choice
-from nextword_desktop.ui.memory import release_memory
+from nextword_desktop.ui.models.selection import ModelSelection
+from nextword_desktop.ui.widgets import theme
 
 WORDS = "thank you very much the we say hello über дом naïve London don't it is I zorb teh"
 PASTES = ["one\ntwo", "\tx ", "😀", "a\u00a0b", "<b>&amp;", "e\u0301 ", " ", "\n\n"]
@@ -69,7 +69,7 @@ class Reference:
 class RandomUser:
     def __init__(self, start, folder, seed):
         self.rng, self.start, self.folder = random.Random(seed), start, folder
-        self.user = start(Choice.load)
+        self.user = start(ModelSelection.load)
         self.references = {self.user.tab: Reference()}
         self.weights = {
             self.type_word: 300,
@@ -236,7 +236,7 @@ class RandomUser:
         QApplication.processEvents()
         texts = [self.references[tab].text for tab in self.user.window.tabs.all()]
         self.user.end()
-        self.user = self.start(Choice.load, forget_ended=True)
+        self.user = self.start(ModelSelection.load, forget_ended=True)
         self.references = {}
         for tab in self.user.window.tabs.all():
             self.user.window.tabs.setCurrentWidget(tab)

@@ -10,7 +10,9 @@ LIBRARIES = ["chardet", "numpy", "onnxruntime", "tokenizers"]
 START = """
 import json, os, sys
 from PySide6.QtCore import QTimer
-from nextword_desktop.ui import app, process, warm_up
+from nextword_desktop.ui import app
+from nextword_desktop.ui.system import process
+from nextword_desktop.ui.system import warm_up
 from nextword_desktop.ui.self_test import wait_until
 
 def report():

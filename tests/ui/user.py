@@ -6,10 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui import process
-from nextword_desktop.ui.keyboard import Keyboard, send_character
+from nextword_desktop.ui.access.keyboard import Keyboard, send_character
 from nextword_desktop.ui.self_test import wait_until
-from nextword_desktop.ui.services import Services
+from nextword_desktop.ui.system import process
+from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.window import Window
 from tests.support import CURSOR
 

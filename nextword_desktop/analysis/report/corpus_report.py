@@ -15,7 +15,7 @@ from nextword_desktop.analysis.report.coverage import Coverage, CoverageRow, Cur
 from nextword_desktop.analysis.report.examples import ExampleRow, examples
 from nextword_desktop.analysis.report.page import DRAWING, Report
 from nextword_desktop.analysis.report.phrases import PhraseRow, Phrases, parts
-from nextword_desktop.analysis.report.reading import Corpus, Input, Text, read
+from nextword_desktop.analysis.report.scan import Corpus, Input, Text, read
 from nextword_desktop.analysis.report.tables import Table
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths

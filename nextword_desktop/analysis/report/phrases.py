@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword_desktop.analysis.report.coverage import Coverage
-from nextword_desktop.analysis.report.reading import FIRST_WORD, Corpus, Counts
+from nextword_desktop.analysis.report.scan import FIRST_WORD, Corpus, Counts
 from nextword_desktop.analysis.report.words import CONTENT, VIEWS, Kinds, highest
 
 LENGTHS = range(1, 6)

@@ -8,7 +8,7 @@ import numpy as np
 import snowballstemmer  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
-from nextword_desktop.analysis.report.reading import Corpus
+from nextword_desktop.analysis.report.scan import Corpus
 from nextword_desktop.model.profanity import ProfanityFilter
 from nextword_desktop.storage import paths
 

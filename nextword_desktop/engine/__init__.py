@@ -1,0 +1,1 @@
+"""One writer's state without a window: threads, deadlines, the current offer, accepting."""

@@ -1,0 +1,55 @@
+"""Turning text into a `NgramCounts`. Whatever is learned, typed or imported, comes through here."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID, blank_earlier_sentences
+from nextword_desktop.predict.encoder import Reader
+from nextword_desktop.predict.ngram_counts import NgramCounts
+from nextword_desktop.predict.sources.ngram_table import phrases_of
+from nextword_desktop.storage import paths
+from nextword_desktop.text.tokenizer import START, UNKNOWN, Tokenizer, is_word
+
+# Enough for a word not to be taken for a slip.
+_USES_OF_AN_ADDED_WORD = 3
+
+
+class _Numbers(dict[str, int]):
+    def ids(self, tokens: Sequence[str], previous: str) -> list[int]:
+        # A key such as "a.B.c.d" is the one kind of non-word that keeps its letters.
+        return [
+            self.setdefault(token, len(self)) if token.count(".") < 4 else UNKNOWN_ID
+            for token in tokens
+        ]
+
+
+class Teacher:
+    def __init__(self, languages: Iterable[str]) -> None:
+        lists = (paths.word_list(language, "abbreviations") for language in languages)
+        self._tokenizer = Tokenizer(word for words in lists for word in words)
+
+    def lesson(self, text: str, *, typed: bool) -> NgramCounts:
+        """Secrets are blanked out, and numbers and addresses are reduced to their kinds."""
+        numbers = _Numbers({START: START_ID, UNKNOWN: UNKNOWN_ID})
+        phrases = phrases_of(Reader(self._tokenizer, numbers).ids(text))
+        phrases = phrases[phrases[:, -1] > UNKNOWN_ID]
+        # No phrase tells what came before its sentence.
+        blank_earlier_sentences(phrases)
+        used = np.unique(np.concatenate([[START_ID, UNKNOWN_ID], phrases.ravel()]))
+        tokens, phrases = list(numbers), used.searchsorted(phrases)
+        return NgramCounts(
+            [tokens[number] for number in used.tolist()],
+            np.bincount(phrases[:, -1], minlength=len(used)),
+            phrases,
+            np.ones(len(phrases), np.float32),
+            len(phrases) * typed,
+        )
+
+    def added_words(self, text: str) -> NgramCounts:
+        """The words of `text`, each by itself and in the case that it is given in."""
+        words = list(dict.fromkeys(filter(is_word, self.lesson(text, typed=False).tokens)))
+        phrases = np.full((len(words), 4), UNKNOWN_ID, np.int64)
+        phrases[:, -1] = np.arange(len(words)) + 2
+        uses = np.array([0, 0] + [_USES_OF_AN_ADDED_WORD] * len(words), np.int64)
+        return NgramCounts([START, UNKNOWN, *words], uses, phrases, uses[2:].astype(np.float32))

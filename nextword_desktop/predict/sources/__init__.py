@@ -1,0 +1,1 @@
+"""The sources of words, one module each. `Language` lists them."""

@@ -1,0 +1,1 @@
+"""Writing without a physical keyboard: the on-screen keyboard and dwelling."""

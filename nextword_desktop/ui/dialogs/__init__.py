@@ -1,0 +1,1 @@
+"""Questions, preferences and help, each in a window of its own."""

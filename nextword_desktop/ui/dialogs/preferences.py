@@ -1,0 +1,174 @@
+"""The preferences dialog. Every change applies at once."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from PySide6.QtGui import QAction, QFontDatabase, QKeySequence
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QKeySequenceEdit,
+    QLabel,
+    QSpinBox,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nextword_desktop.storage.settings import Settings, limits
+from nextword_desktop.ui.access.key_layouts import layout_names
+from nextword_desktop.ui.dialogs.prompts import dialog_keyboard
+from nextword_desktop.ui.editor import hotkeys
+from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets import theme
+from nextword_desktop.ui.widgets.controls import plain_label, push_button, text_field
+
+
+class Preferences(QDialog):
+    def __init__(self, parent: QWidget, services: Services, commands: Iterable[QAction]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Preferences")
+        self._services = services
+        self._taken = {
+            keys.toString(): action.iconText() for action in commands for keys in action.shortcuts()
+        }
+        self._pages = QTabWidget()
+        self._pages.setAccessibleName("Preferences")
+        self._pages.setMinimumWidth(720)
+        self._pages.tabBar().setAccessibleName("Pages")
+        self._add_appearance()
+        self._add_suggestions()
+        self._add_access()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        column.addWidget(self._pages)
+        column.addWidget(buttons)
+        if services.settings.show_keyboard:
+            # Only one page has a field to type in.
+            keyboard = dialog_keyboard(services)
+            column.addWidget(keyboard)
+            keyboard.hide()
+            self._pages.currentChanged.connect(lambda page: keyboard.setVisible(page == 1))
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
+
+    def _add_appearance(self) -> None:
+        self._begin_page("&Appearance")
+        self._choice("theme", "&Theme", theme.NAMES)
+        families = {family: family for family in QFontDatabase.families()}
+        self._choice("font_family", "&Font", {"": "The system's font", **families})
+        self._number("font_size", "Si&ze", " pt")
+        self._switch("wrap", "&Wrap long lines")
+        self._number("line_width", "&Line width", " characters", step=10, off="The whole window")
+
+    def _add_suggestions(self) -> None:
+        self._begin_page("&Suggestions")
+        self._switch("auto_space", "Add a s&pace after an accepted word")
+        self._switch("phrases", "Show likely phrases as &grey text")
+        self._switch("neural", "Use the &neural model, if it is installed")
+        self._switch("repair", "Offer the word that a &typo was meant for")
+        self._switch("skip_passed_over", "Stop &offering a word once I have typed past it")
+        self._switch("filter_profanity", "&Filter out slurs and swearing")
+        allowed = text_field("Swear words to offer anyway")
+        allowed.setText(" ".join(self._services.settings.allowed_words))
+        allowed.textChanged.connect(
+            lambda text: self._set("allowed_words", tuple(text.replace(",", " ").split()))
+        )
+        self._row("allowed_words", "A&llow", allowed)
+
+        self.key_fields = [QKeySequenceEdit(maximumSequenceLength=1) for _ in Settings.accept_keys]
+        self.key_problem = plain_label(faint=True)
+        row = QHBoxLayout()
+        for slot, field in enumerate(self.key_fields):
+            field.setAccessibleName(f"Key for suggestion {slot + 1}")
+            field.editingFinished.connect(partial(self._rebind, slot))
+            row.addWidget(field)
+        row.addWidget(push_button("&Reset", partial(self._bind, Settings.accept_keys)))
+        self._form.addRow("Accept keys", row)
+        self._form.addRow("", self.key_problem)
+        self._bind(self._services.settings.accept_keys)
+
+    def _add_access(self) -> None:
+        self._begin_page("&Keyboard and Pointer")
+        self._switch("show_keyboard", "Show the &on-screen keyboard")
+        self._choice("keyboard_layout", "&Layout", layout_names())
+        self._number("keyboard_height", "&Height", " px", step=20)
+        self._switch("highlight_letters", "Highlight the likeliest &next letters")
+        self._switch("dwell", "Click by resting the &pointer (dwell)")
+        self._number("dwell_ms", "&Dwell time", " ms", step=100)
+        self._number(
+            "repeat_guard_ms", "&Ignore a second press within", " ms", step=50, off="Never"
+        )
+
+    def _begin_page(self, title: str) -> None:
+        page = QWidget()
+        self._form = QFormLayout(page)
+        self._form.setContentsMargins(16, 16, 16, 12)
+        self._form.setSpacing(10)
+        self._pages.addTab(page, title)
+
+    def _row(self, name: str, label: str, control: QWidget, *beside: QWidget) -> None:
+        control.setObjectName(control.objectName() or name)
+        control.setAccessibleName(label.replace("&", ""))
+        caption = QLabel(label)
+        caption.setBuddy(control)
+        row = QHBoxLayout()
+        row.addWidget(control, 1)
+        for widget in beside:
+            row.addWidget(widget)
+        self._form.addRow(caption, row)
+
+    def _switch(self, name: str, label: str) -> None:
+        box = QCheckBox(label)
+        box.setObjectName(name)
+        box.setAccessibleName(label.replace("&", ""))
+        box.setChecked(getattr(self._services.settings, name))
+        box.toggled.connect(partial(self._set, name))
+        self._form.addRow("", box)
+
+    def _choice(self, name: str, label: str, options: Mapping[str, str]) -> None:
+        box = QComboBox()
+        for value, shown in options.items():
+            box.addItem(shown, value)
+        box.setCurrentIndex(max(0, box.findData(getattr(self._services.settings, name))))
+        box.currentIndexChanged.connect(lambda index: self._set(name, box.itemData(index)))
+        self._row(name, label, box)
+
+    def _number(self, name: str, label: str, unit: str, step: int = 1, off: str = "") -> None:
+        box = QSpinBox(suffix=unit, singleStep=step)
+        box.setSpecialValueText(off)
+        box.setKeyboardTracking(False)
+        box.setRange(*limits(name))
+        box.setValue(getattr(self._services.settings, name))
+        box.valueChanged.connect(partial(self._set, name))
+        # A spin box's own arrows are too small to dwell on.
+        box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        less, more = push_button("−", box.stepDown), push_button("+", box.stepUp)
+        less.setAccessibleName(f"{label.replace('&', '')}: less")
+        more.setAccessibleName(f"{label.replace('&', '')}: more")
+        self._row(name, label, box, less, more)
+
+    def _set(self, name: str, value: object) -> None:
+        self._services.change_settings(**{name: value})
+
+    def _rebind(self, slot: int) -> None:
+        keys = self.key_fields[slot].keySequence()
+        bindings = [field.keySequence().toString() for field in self.key_fields]
+        binding, problem = bindings[slot], ""
+        if binding in self._taken:
+            problem = f"is the shortcut for {self._taken[binding]}"
+        elif binding and bindings.count(binding) > 1:
+            problem = "accepts another suggestion"
+        elif binding and hotkeys.is_needed_for_writing(keys):
+            problem = "is needed for writing"
+        self._bind(self._services.settings.accept_keys if problem else tuple(bindings))
+        self.key_problem.setText(problem and f"{hotkeys.label(binding)} {problem}.")
+
+    def _bind(self, bindings: tuple[str, ...]) -> None:
+        self._set("accept_keys", bindings)
+        for field, binding in zip(self.key_fields, bindings, strict=False):
+            field.setKeySequence(QKeySequence(binding))

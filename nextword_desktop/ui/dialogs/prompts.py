@@ -1,0 +1,146 @@
+"""Questions that need a window of their own. None of them stops the event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QGridLayout,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
+
+from nextword_desktop.storage.encoding import NAMES
+from nextword_desktop.ui.access.keyboard import Keyboard
+from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.controls import Command
+
+_TEXT_FILTERS = ["All files (*)", "Text files (*.txt *.md *.text)"]
+
+
+def present(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # QPrintDialog hides the plain `open` behind one that wants a slot.
+    (QDialog if dialog.inherits("QPrintDialog") else type(dialog)).open(dialog)
+
+
+def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    """Its text is never read as markup."""
+    box = QMessageBox(parent)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def dialog_keyboard(services: Services) -> Keyboard:
+    """A modal dialog shuts out the window's keyboard, so it brings its own."""
+    keyboard = Keyboard(services)
+    keyboard.setMinimumWidth(720)
+    keyboard.setFixedHeight(min(services.settings.keyboard_height, 260))
+    return keyboard
+
+
+def choose_files(
+    parent: QWidget,
+    services: Services,
+    near: Path | None,
+    chosen: Callable[[list[Path]], object],
+    title: str,
+) -> None:
+    dialog = _file_dialog(parent, services, title, near, _TEXT_FILTERS)
+    _choose_existing(dialog, QFileDialog.FileMode.ExistingFiles, chosen)
+
+
+def choose_folder(
+    parent: QWidget, services: Services, title: str, chosen: Callable[[list[Path]], object]
+) -> None:
+    dialog = _file_dialog(parent, services, title, None, [])
+    _choose_existing(dialog, QFileDialog.FileMode.Directory, chosen)
+
+
+def choose_target(
+    parent: QWidget,
+    services: Services,
+    title: str,
+    proposal: Path,
+    suffix: str,
+    chosen: Callable[[Path], object],
+) -> None:
+    """`suffix` is added to a name that is typed without one."""
+    filters = [f"{suffix.upper()} (*.{suffix})"] if suffix in ("pdf", "html") else _TEXT_FILTERS
+    near = proposal if proposal.is_absolute() else None
+    dialog = _file_dialog(parent, services, title, near, filters)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(proposal.name)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    present(dialog)
+    if field := dialog.findChild(QLineEdit, "fileNameEdit"):
+        field.setFocus()
+        field.selectAll()
+
+
+def choose_codec(parent: QWidget, chosen: Callable[[str], object]) -> None:
+    codecs = {name: codec for codec, name in NAMES.items()}
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Open As")
+    dialog.setLabelText("&Encoding:")
+    dialog.setOption(QInputDialog.InputDialogOption.UseListViewForComboBoxItems)
+    dialog.setComboBoxItems(list(codecs))
+    dialog.textValueSelected.connect(lambda name: chosen(codecs[name]))
+    present(dialog)
+
+
+def ask_to_save(parent: QWidget, name: str, save: Command, discard: Command) -> None:
+    box = message_box(parent, "Unsaved Changes", f"Save the changes to “{name}” before closing it?")
+    buttons = QMessageBox.StandardButton
+    box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
+    box.button(buttons.Discard).setText("&Discard")
+    box.setDefaultButton(buttons.Save)
+    choices = {buttons.Save: save, buttons.Discard: discard}
+    box.finished.connect(
+        lambda: choices.get(box.standardButton(box.clickedButton()), lambda: None)()
+    )
+    present(box)
+
+
+def confirm(parent: QWidget, question: str, label: str, command: Command) -> None:
+    box = message_box(parent, "Nextword", question)
+    box.addButton(label, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: command())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    present(box)
+
+
+def _choose_existing(
+    dialog: QFileDialog, mode: QFileDialog.FileMode, chosen: Callable[[list[Path]], object]
+) -> None:
+    dialog.setFileMode(mode)
+    dialog.accepted.connect(lambda: chosen(list(map(Path, dialog.selectedFiles()))))
+    present(dialog)
+
+
+def _file_dialog(
+    parent: QWidget, services: Services, title: str, near: Path | None, filters: list[str]
+) -> QFileDialog:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog = QFileDialog(parent, title)
+    settings = services.settings
+    # Neither the on-screen keyboard nor dwelling can reach into the system's own dialog.
+    if settings.show_keyboard or settings.dwell:
+        dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+        layout = dialog.layout()
+        if settings.show_keyboard and isinstance(layout, QGridLayout):
+            layout.addWidget(dialog_keyboard(services), layout.rowCount(), 0, 1, -1)
+            dialog.resize(820, 640)
+            if field := dialog.findChild(QLineEdit, "fileNameEdit"):
+                # Its pop-up would swallow the next click on a key.
+                field.setCompleter(None)  # type: ignore[arg-type]
+    dialog.setNameFilters(filters)
+    dialog.setDirectory(str(Path.home()))  # It stays there if the next folder does not exist.
+    dialog.setDirectory(str(near.parent) if near else documents)
+    return dialog

@@ -1,0 +1,1 @@
+"""The writing area, and the bars that search it."""

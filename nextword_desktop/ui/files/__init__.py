@@ -1,0 +1,1 @@
+"""Tabs, and how their texts are opened, saved, recovered and printed."""

@@ -1,0 +1,312 @@
+"""One open text: its editor, the file that it belongs to, and whether the two still agree."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.storage.disk import Fingerprint, fingerprint
+from nextword_desktop.storage.encoding import Encoding
+from nextword_desktop.storage.recovery import Origin, RecoveryCopy
+from nextword_desktop.storage.saving import ChangedOnDiskError, Saved, UnencodableError, save_file
+from nextword_desktop.storage.settings import OpenTab
+from nextword_desktop.text.buffer import NEWLINES, Change, Place, Span
+from nextword_desktop.text.history import Step
+from nextword_desktop.ui.editor.editor import Editor
+from nextword_desktop.ui.files.loading import Loaded, Loading, from_file, from_recovery
+from nextword_desktop.ui.files.recovery import Recorder
+from nextword_desktop.ui.system.background import IoQueue
+from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.controls import Command
+from nextword_desktop.ui.widgets.notices import Notices
+
+
+class Tab(QWidget):
+    state_changed = Signal()
+    """Its name, its encoding, or whether it is modified."""
+    could_not_open = Signal(object)
+    """With the error, or None if cancelled. The tab holds nothing, and is to be closed."""
+    save_as_requested = Signal()
+    about_to_save = Signal()
+    file_used = Signal(object)
+
+    def __init__(self, services: Services, copy: RecoveryCopy | None = None) -> None:
+        super().__init__()
+        self._services = services
+        self.files = IoQueue(services.dispatcher)
+        self.editor = Editor(services.settings)
+        self.notices = Notices()
+        self.origin = Origin()
+        self.untitled_name = "Untitled"
+        self.opening: OpenTab | None = None
+        """What a new tab is still loading. Its origin has no path until that has succeeded."""
+        self._chosen_codec = ""
+        self._loading: Loading | None = None
+        self._saved_state: Step | None = None
+        self._differs_anyway = False
+        self._was_modified = False
+        self.is_saving = False
+        self._next_save: Command | None = None
+        self._seen_on_disk: Fingerprint | None = None
+        self.recorder = Recorder(
+            self.editor,
+            copy or RecoveryCopy(services.recovery_folder),
+            services.own_files,
+            lambda: self.origin if self.is_modified else None,
+        )
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.notices)
+        layout.addWidget(self.editor, 1)
+        self.setFocusProxy(self.editor)
+        self.editor.stepped.connect(self._on_step)
+        self.editor.refused.connect(partial(self.notices.tell, "refused"))
+        self.recorder.trouble.connect(self._on_recovery_trouble)
+        services.settings_changed.connect(self.editor.apply_settings)
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.opening.path) if self.opening and self.opening.path else self.origin.path
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.untitled_name
+
+    @property
+    def is_modified(self) -> bool:
+        if not self.origin.path and self.editor.buffer.lines == [""]:
+            return False
+        return self._differs_anyway or self.editor.history.state is not self._saved_state
+
+    @property
+    def is_busy(self) -> bool:
+        return self.is_saving or self._loading is not None
+
+    @property
+    def is_blank(self) -> bool:
+        history = self.editor.history
+        return not (
+            self.path or self.opening or self.is_modified or history.state or history.can_redo
+        )
+
+    def describe(self) -> OpenTab:
+        path, name = str(self.path or ""), self.recorder.copy.name
+        # An encoding that has not been saved yet is not the one to open the file in.
+        codec = "" if self._differs_anyway else self._chosen_codec
+        return self.opening or OpenTab(path, name, codec, *self.editor.place())
+
+    def open(self, wanted: OpenTab, *, recover: bool = False, may_be_new: bool = False) -> None:
+        """Fill this new tab, from its recovery copy or else from the file."""
+        self.opening = OpenTab(
+            wanted.path, self.recorder.copy.name, wanted.codec, wanted.line, wanted.column
+        )
+        read = partial(from_file, Path(wanted.path), wanted.codec or None, may_be_new=may_be_new)
+        place = Place(wanted.line, wanted.column)
+        self._load(
+            partial(from_recovery, self.recorder.copy) if recover else read, place, wanted.codec
+        )
+        self.state_changed.emit()
+
+    def reload(self, codec: str = "", *, confirmed: bool = False) -> None:
+        """Read the file again, perhaps in another encoding."""
+        if not self.origin.path or self.is_busy:
+            return
+        if self.is_modified and not confirmed:
+            choices = {"&Discard and Reload": partial(self.reload, codec, confirmed=True)}
+            self.notices.tell("disk", "Reloading would discard your unsaved changes.", choices)
+        else:
+            codec = codec or self.describe().codec
+            self._load(
+                partial(from_file, self.origin.path, codec or None), self.editor.place(), codec
+            )
+
+    def save(self, then: Command | None = None) -> None:
+        if self.is_saving:
+            self._next_save = partial(self.save, then)
+        elif self.origin.path:
+            self._save(self.origin, then)
+
+    def save_as(self, path: Path, then: Command | None = None) -> None:
+        """The user has agreed to replace whatever is at `path`."""
+        if self.is_saving:
+            self._next_save = partial(self.save_as, path, then)
+        else:
+            self._save(self.origin._replace(path=path), then, replace_any=True)
+
+    def set_encoding(self, encoding: Encoding) -> None:
+        if encoding != self.origin.encoding and not self.is_busy:
+            self._chosen_codec = encoding.codec
+            self._diverge(self.origin._replace(encoding=encoding, round_trips=True))
+
+    def set_newline(self, newline: str) -> None:
+        buffer = self.editor.buffer
+        old = buffer.copy()
+        new = Span(old.pieces, [newline if end in NEWLINES else end for end in old.ends])
+        self.editor.edit([Change(Place(0, 0), old, new)], self.editor.place())
+        buffer.fallback_newline = newline
+        self.state_changed.emit()
+
+    def check_disk(self) -> None:
+        if self.origin.path and not self.is_busy and not self.files.is_busy:
+            look = partial(fingerprint, self.origin.path, self._seen_on_disk)
+            self.files.run(look, self._on_disk_seen)
+
+    def close_for_good(self) -> None:
+        if self._loading:
+            self._loading.abandon()
+        self.files.forget_results()
+        self.recorder.close()
+
+    def _load(self, read: Callable[[], Loaded], place: Place, codec: str) -> None:
+        self.files.forget_results()
+        ended = partial(self._on_loaded, place, codec)
+        self._loading = Loading(self.editor, self.notices, f"Opening “{self.name}”…", ended)
+        self._loading.start(self._services.dispatcher, read)
+
+    def _on_loaded(self, place: Place, codec: str, result: Loaded | NextwordError | None) -> None:
+        self._loading = None
+        if not isinstance(result, Loaded):
+            if self.opening:
+                self.could_not_open.emit(result)
+            elif result:
+                self.notices.tell("disk", f"{result} The text here is unchanged.")
+            return
+        self.opening = None
+        self._chosen_codec = codec
+        self._agree(result.origin, None)
+        self._differs_anyway = result.unsaved
+        self.editor.select(result.place or place)
+        self.editor.centerCursor()
+        self.recorder.adopt()
+        if result.remark:
+            self.notices.tell("remark", result.remark)
+        self._announce()
+        self.check_disk()
+
+    def _save(self, to: Origin, then: Command | None, *, replace_any: bool = False) -> None:
+        if not to.path or self.is_busy:
+            return
+        again = partial(self._save, then=then, replace_any=replace_any)
+        if not to.round_trips:
+            message = (
+                f"“{self.name}” has bytes that {to.encoding} would not write back the same,"
+                " so saving would change more than you edited."
+            )
+            anyway = partial(again, to._replace(round_trips=True))
+            self.notices.tell("save", message, {"Save &Anyway": anyway})
+            return
+        path, text = to.path, self.editor.buffer.copy()
+
+        def write() -> Saved:
+            return save_file(
+                path, *text, to.encoding, fingerprint(path) if replace_any else to.fingerprint
+            )
+
+        self.is_saving = True
+        self.about_to_save.emit()
+        self.recorder.flush()
+        self.editor.history.end_step()
+        self.files.forget_results()
+        done = partial(self._on_saved, to, self.editor.history.state, then)
+        self.files.run(write, done, partial(self._on_not_saved, to, again))
+
+    def _on_saved(self, to: Origin, state: Step | None, then: Command | None, saved: Saved) -> None:
+        self.is_saving = False
+        self._chosen_codec = self._chosen_codec and to.encoding.codec
+        self._agree(to._replace(fingerprint=saved.fingerprint), state)
+        self.recorder.flush()
+        if saved.remark:
+            self.notices.tell("remark", f"“{self.name}” was saved. {saved.remark}")
+        self._announce()
+        next_save, self._next_save = self._next_save, None
+        if next_save:
+            next_save()
+        if then and not saved.remark:
+            then()
+
+    def _on_not_saved(
+        self, to: Origin, again: Callable[[Origin], None], error: NextwordError
+    ) -> None:
+        self.is_saving = False
+        self._next_save = None
+        choices: dict[str, Command] = {"Save &As…": self.save_as_requested.emit}
+        if isinstance(error, UnencodableError):
+            choices = {"Save as &UTF-8": partial(again, to._replace(encoding=Encoding()))}
+        elif isinstance(error, ChangedOnDiskError):
+            self._seen_on_disk = error.found
+            self.notices.clear("disk")
+            choices = {
+                "&Overwrite": partial(again, to._replace(fingerprint=error.found)),
+                "Discard Mine and &Reload": partial(self.reload, confirmed=True),
+                **choices,
+            }
+        self.notices.tell("save", str(error), choices)
+
+    def _on_disk_seen(self, found: Fingerprint | None) -> None:
+        seen, self._seen_on_disk = self._seen_on_disk, found
+        if _same(found, seen):
+            return
+        if _same(found, self.origin.fingerprint):
+            self.notices.clear("disk")
+            return
+        # The text as it is here now exists nowhere else.
+        edited = self.is_modified
+        self.editor.history.end_step()
+        self._diverge(self.origin)
+        if found is None:
+            message = f"“{self.name}” was deleted or moved. Its text is still here."
+            self.notices.tell("disk", message, {"&Save": self.save})
+        else:
+            choices: dict[str, Command] = {
+                "Discard Mine and &Reload" if edited else "&Reload": partial(
+                    self._reload_offered, edited, self.editor.history.state
+                ),
+                "&Keep Mine": lambda: self._diverge(self.origin._replace(fingerprint=found)),
+                "Save &As…": self.save_as_requested.emit,
+            }
+            self.notices.tell("disk", str(ChangedOnDiskError(Path(self.name), found)), choices)
+
+    def _reload_offered(self, warned: bool, state: Step | None) -> None:
+        # A plain "Reload" does not cover what was typed after it was offered.
+        self.reload(confirmed=warned or self.editor.history.state is state)
+
+    def _agree(self, origin: Origin, state: Step | None) -> None:
+        """The file now holds the text as it is in `state`."""
+        self.origin = origin
+        self._seen_on_disk = origin.fingerprint
+        self._saved_state = state
+        self._differs_anyway = False
+        self.notices.clear("disk")
+        self.notices.clear("save")
+        if origin.path:
+            self.file_used.emit(origin.path)
+
+    def _diverge(self, origin: Origin) -> None:
+        """The text differs from the file, in a way that undo cannot reverse."""
+        self.origin = origin
+        self._differs_anyway = True
+        self.recorder.touch()
+        self._announce()
+
+    def _on_step(self) -> None:
+        if self.is_modified != self._was_modified:
+            self._announce()
+
+    def _announce(self) -> None:
+        self._was_modified = self.is_modified
+        self.state_changed.emit()
+
+    def _on_recovery_trouble(self, cause: str) -> None:
+        if not cause:
+            self.notices.clear("recovery")
+        elif "recovery" not in self.notices.shown:
+            message = f"No recovery copy can be kept: {cause} Save your work."
+            self.notices.tell("recovery", message)
+
+
+def _same(one: Fingerprint | None, other: Fingerprint | None) -> bool:
+    return (one and one.digest) == (other and other.digest)

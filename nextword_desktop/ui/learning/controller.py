@@ -1,0 +1,136 @@
+"""Learning, for the window: what is typed and kept goes to the store and to the predictor."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.learning.authorship import Authorship
+from nextword_desktop.storage.settings import Settings
+from nextword_desktop.ui.editor.editor import Editor
+from nextword_desktop.ui.editor.text_area import Edited
+from nextword_desktop.ui.files.tab import Tab
+from nextword_desktop.ui.suggestions.controller import SuggestionController
+from nextword_desktop.ui.system.background import IoQueue
+from nextword_desktop.ui.system.services import Services
+
+if TYPE_CHECKING:
+    from nextword_desktop.learning.importing import Report
+    from nextword_desktop.learning.learner import Learner
+    from nextword_desktop.predict.ngram_counts import NgramCounts
+
+T = TypeVar("T")
+
+
+class LearningController(QObject):
+    changed = Signal()
+    """Words were added or deleted by other means than typing."""
+
+    def __init__(
+        self, parent: QObject, services: Services, assistant: SuggestionController
+    ) -> None:
+        super().__init__(parent)
+        self._services, self._assistant = services, assistant
+        self._typed: dict[Editor, Authorship] = {}
+        self._cancelled = threading.Event()
+        self.queue = IoQueue(services.dispatcher)
+        services.unfinished.append(self.queue)
+        services.settings_changed.connect(self._on_settings)
+        # Only now, so that the first suggestions never wait for it.
+        assistant.became_ready.connect(self.reload)
+
+    def watch(self, tab: Tab) -> None:
+        editor = tab.editor
+        authorship = self._typed[editor] = Authorship()
+        editor.edited.connect(partial(self._on_edit, authorship))
+        editor.replaced.connect(authorship.clear)
+        editor.copied.connect(partial(self.keep, editor))
+        tab.about_to_save.connect(partial(self.keep, editor))
+
+    def forget(self, tab: Tab, *, kept: bool = False) -> None:
+        """The tab is closing. Nothing more is learned from a text that was discarded."""
+        if kept or not tab.is_modified:
+            self.keep(tab.editor, finished=True)
+        self._typed.pop(tab.editor).clear()
+
+    def keep(self, editor: Editor, *, finished: bool = False) -> None:
+        """The user has shown that this text is wanted, by saving or copying it."""
+        passages = self._typed.get(editor, Authorship()).take(
+            editor.buffer.lines, None if finished else editor.place()
+        )
+        if passages:
+            self.run(lambda learner: learner.learn_typed(passages), self._assistant.teach)
+
+    def drop_typed(self) -> None:
+        for authorship in self._typed.values():
+            authorship.clear()
+
+    def reload(self) -> None:
+        self.run(lambda learner: learner.store.everything(), self._replace)
+
+    def change(self, job: "Callable[[Learner], object]") -> None:
+        """Alter the store, and then let the predictor follow."""
+        self.run(job)
+        self.reload()
+
+    def learn_from_files(
+        self,
+        paths: list[Path],
+        progress: Callable[[int, int], object],
+        done: "Callable[[Report], object]",
+    ) -> None:
+        cancelled = self._cancelled = threading.Event()
+
+        def report(finished: int, files: int) -> None:
+            self._services.dispatcher.post(lambda: cancelled.is_set() or progress(finished, files))
+
+        def work(learner: "Learner") -> "Report":
+            from nextword_desktop.learning import importing  # Its mail parsers are slow to load.
+
+            return importing.learn_from_files(learner, paths, report, cancelled.is_set)
+
+        self.run(work, done)
+        self.reload()
+
+    def import_words(self, paths: list[Path]) -> None:
+        def work(learner: "Learner") -> None:
+            from nextword_desktop.learning import importing
+
+            for path in paths:
+                importing.import_words(learner, path)
+
+        self.change(work)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def run(self, job: "Callable[[Learner], T]", done: Callable[[T], object] | None = None) -> None:
+        path, languages = self._services.learned_path, self._services.settings.languages
+
+        def work() -> T:
+            from nextword_desktop.learning.learner import Learner  # It needs numpy.
+
+            return job(Learner(path, languages))
+
+        self.queue.run(work, done, self._on_failure)
+
+    def _on_edit(self, authorship: Authorship, edited: Edited) -> None:
+        authorship.note(
+            edited.change, typed=edited.typed and self._services.settings.learning == "on"
+        )
+
+    def _on_settings(self, settings: Settings) -> None:
+        # Whoever pauses may just have noticed that they typed something private.
+        if settings.learning != "on":
+            self.drop_typed()
+
+    def _replace(self, lesson: "NgramCounts | None") -> None:
+        self._assistant.teach(lesson, afresh=True)
+        self.changed.emit()
+
+    def _on_failure(self, error: NextwordError) -> None:
+        self._services.trouble.emit("learning", str(error))

@@ -1,0 +1,120 @@
+"""What the user sees of learning: the offer, the state, imports and "never suggest"."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from nextword_desktop.storage.settings import Settings
+from nextword_desktop.text import folding
+from nextword_desktop.ui.dialogs import prompts
+from nextword_desktop.ui.widgets.tile import Look
+
+if TYPE_CHECKING:
+    from nextword_desktop.learning.importing import Report
+    from nextword_desktop.ui.window import Window
+
+_OFFER = (
+    "Nextword can learn the words and phrases that you type, to suggest them sooner."
+    " They stay on this computer."
+)
+_IMPORT = "import"
+_NEVER = "never"
+_MOST_PROBLEMS = 3
+
+
+class LearningControls(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._services, self._notices = window, window.services, window.notices
+        window.status.learning.clicked.connect(self.toggle)
+        window.suggestions.never.clicked.connect(self.toggle_banning)
+        window.assistant.banned.connect(self._ban)
+        window.assistant.banning_changed.connect(self._show_banning)
+        self._services.trouble.connect(self._on_trouble)
+        self._services.settings_changed.connect(self._show_state)
+        self._show_state(self._services.settings)
+        if not self._services.settings.learning_offered:
+            self._services.change_settings(learning_offered=True)
+            self._notices.tell("offer", _OFFER, {"&Learn": self.toggle, "No &Thanks": lambda: None})
+
+    def toggle(self) -> None:
+        on = self._services.settings.learning == "on"
+        self._services.change_settings(learning="paused" if on else "on")
+
+    def toggle_banning(self) -> None:
+        self._window.assistant.set_banning(not self._window.assistant.is_banning)
+
+    def choose_files(self) -> None:
+        prompts.choose_files(
+            self._window, self._services, None, self.learn_from, "Learn from Files"
+        )
+
+    def choose_folder(self) -> None:
+        prompts.choose_folder(self._window, self._services, "Learn from a Folder", self.learn_from)
+
+    def show_words(self) -> None:
+        from nextword_desktop.ui.learning.words_dialog import (
+            WordsDialog,  # Not needed for the first paint.
+        )
+
+        prompts.present(WordsDialog(self._window, self._services, self._window.learner))
+
+    def learn_from(self, paths: list[Path]) -> None:
+        learner = self._window.learner
+        if _IMPORT in self._notices.shown and learner.queue.is_busy:
+            self._notices.tell("busy", "Nextword is still learning from other files.")
+            return
+        bar = self._notices.progress(_IMPORT, "Learning from your files…", learner.cancel)
+        notice = self._notices.shown[_IMPORT]
+
+        def progress(finished: int, files: int) -> None:
+            if files > 1 and self._notices.shown.get(_IMPORT) is notice:
+                bar.setMaximum(files)
+                bar.setValue(finished)
+
+        learner.learn_from_files(paths, progress, self._report)
+
+    def _report(self, report: "Report") -> None:
+        skipped = report.problems[:_MOST_PROBLEMS]
+        if len(report.problems) > _MOST_PROBLEMS:
+            skipped.append(f"{len(report.problems) - _MOST_PROBLEMS:,} more could not be read.")
+        learned = (
+            f"Files read: {report.files:,}. New paragraphs learned: {report.new_paragraphs:,}."
+        )
+        self._notices.tell(_IMPORT, " ".join([learned, *skipped]))
+
+    def _on_trouble(self, topic: str) -> None:
+        if topic == "learning":
+            self._notices.clear(_IMPORT)
+
+    def _show_state(self, settings: Settings) -> None:
+        state = settings.learning if settings.learning in ("on", "paused") else "off"
+        button = self._window.status.learning
+        button.setText(f"Learning {state}")
+        button.setToolTip("Pause learning" if state == "on" else "Learn from what I type")
+        button.setAccessibleName(f"{button.text()}. {button.toolTip()}")
+        button.setChecked(state == "on")
+        if state == "on":
+            self._notices.clear("offer")
+
+    def _show_banning(self, banning: bool) -> None:
+        bar = self._window.suggestions
+        bar.never.set_look(Look.ON if banning else Look.QUIET)
+        bar.never.setChecked(banning)
+        for button in bar.buttons:
+            button.set_look(Look.LIKELY if banning else Look.PLAIN)
+        if banning:
+            self._notices.tell(_NEVER, "Choose the suggestion that you never want to see again.")
+        else:
+            self._notices.clear(_NEVER)
+
+    def _ban(self, word: str) -> None:
+        self._set_banned(folding.spelling(word), banned=True)
+        undo = partial(self._set_banned, folding.spelling(word), banned=False)
+        self._notices.tell(_NEVER, f"“{word}” will not be suggested again.", {"&Undo": undo})
+
+    def _set_banned(self, spelling: str, *, banned: bool) -> None:
+        others = tuple(word for word in self._services.settings.never_words if word != spelling)
+        self._services.change_settings(never_words=(*others, spelling) if banned else others)

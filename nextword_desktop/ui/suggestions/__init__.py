@@ -1,0 +1,1 @@
+"""The suggestion bar, and what joins it and the editor to the engine."""
