@@ -118,7 +118,7 @@ def run_nextword(task: str, path: Path | None) -> None:
             when(lambda: not tab.is_busy, lambda: go_on(task, tab.editor, since))
 
         when(
-            lambda: window.suggestions.buttons[0].label,
+            lambda: window.bar.buttons[0].label,
             lambda: QTimer.singleShot(PAUSE_MS * bool(path), begin),
         )
 

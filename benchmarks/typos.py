@@ -62,7 +62,7 @@ def typos(texts: Path) -> None:
         ("one slip in six letters", slipped),
         (
             "  words that the model has",
-            [case for case in slipped if predictor.leading.frequency(case[1])],
+            [case for case in slipped if predictor.languages[0].frequency(case[1])],
         ),
         (
             "  all words, with no slip",

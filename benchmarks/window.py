@@ -61,7 +61,7 @@ def probe(subject: str, task: str, *files: Path, learned: Path | None = None) ->
 
 def prose(size: int, seed: int) -> str:
     """Lines of about 80 characters, of words drawn by frequency: nearly every phrase is new."""
-    model = Predictor().leading.model
+    model = Predictor().languages[0].model
     first = model.vocabulary.first_word
     chances = model.unigram[first:].astype(float)
     chances[model.vocabulary.prefix_range("z")[1] - first :] = 0  # Other scripts need other fonts.

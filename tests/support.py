@@ -1,5 +1,7 @@
 """Helpers for tests that are written as text with a cursor mark in it."""
 
+from nextword_desktop.predict.request import Request
+from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.training.build import build
 from nextword_desktop.training.recipe import Recipe, Source
 
@@ -9,6 +11,12 @@ CURSOR = "‸"
 def sides(marked):
     before, after = marked.split(CURSOR)
     return before, after
+
+
+def answer(predictor, before, **wants):
+    """With no document."""
+    request = Request(Cursor.at(before), predictor.options, **wants)
+    return predictor.suggest(request, predictor.new_document())
 
 
 def applied(marked, edit):

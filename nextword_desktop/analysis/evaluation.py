@@ -35,8 +35,6 @@ class Candidate:
 
     def predictor(self) -> Predictor:
         predictor = Predictor(self.path, neural=self.neural)
-        if self.neural and not predictor.neural_size:
-            raise NextwordError(f"The neural model is for English, and {self.name} is not English.")
         predictor.predict("")  # What the first call sets up is no part of the latency.
         return predictor
 

@@ -1,18 +1,23 @@
-"""A simulated typist, who looks at the suggestions before each letter and never misses one."""
+"""The simulated typist, who looks at the offer before each letter and never misses a word."""
 
 import re
 import time
 from array import array
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword_desktop.engine.engine import Engine
+from nextword_desktop.engine.worker import Worker
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.predictor import Predictor
-from nextword_desktop.text.gate import withheld_text
+from nextword_desktop.predict.request import Answer, Request
+from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
 
 # Not the tokenizer's words: a measure must not move with the thing that it measures.
@@ -23,6 +28,7 @@ _TARGET = re.compile(
 # More of a document than any context sees. What lies above it is counted once, not passed again.
 _WINDOW = 20_000
 _LEAST_PROBABILITY = float(np.finfo(np.float32).tiny)
+PHRASE = -1
 
 WORDS, TOP1, TOP3, CHARACTERS, SAVED, TOKENS, SURPRISE, READ_WORDS, UNKNOWN, LINES = range(10)
 
@@ -30,6 +36,34 @@ WORDS, TOP1, TOP3, CHARACTERS, SAVED, TOKENS, SURPRISE, READ_WORDS, UNKNOWN, LIN
 def targets(line: str) -> list[tuple[int, int]]:
     """Where the words to predict are: all but those in links, handles and hashtags."""
     return [match.span() for match in _TARGET.finditer(line) if match["word"]]
+
+
+class Keystroke(NamedTuple):
+    start: int
+    end: int
+    """It writes the text from `start` to here."""
+    slot: int | None = None
+    """Of the suggestion that it accepts, or PHRASE."""
+    begins_word: bool = False
+
+
+def keystrokes(text: str, look: Callable[[int], Answer | None]) -> Iterator[Keystroke]:
+    """`look` gives what is on offer when so much of the text is written."""
+    at = 0
+    for start, end in [*targets(text), (len(text), len(text))]:
+        while at < end:
+            key = Keystroke(at, at + 1, None, at == start)
+            if at >= start and (offer := look(at)):
+                phrase, words = " ".join(offer.phrase.words), list(map(_comparable, offer.words))
+                stop, word = start + len(phrase), _comparable(text[start:end])
+                is_whole = not text[stop : stop + 1].isalpha()
+                if phrase and is_whole and _comparable(phrase) == _comparable(text[start:stop]):
+                    key = key._replace(end=stop + text.startswith(" ", stop), slot=PHRASE)
+                elif word in words:
+                    # Accepting brings the following space with it.
+                    key = key._replace(end=end + text.startswith(" ", end), slot=words.index(word))
+            yield key
+            at = key.end
 
 
 @dataclass
@@ -51,42 +85,32 @@ class Typist:
 
     def __init__(self, predictor: Predictor, *, document: bool, perplexity: bool) -> None:
         self.tally = Tally()
-        self._predictor, self._document, self._perplexity = predictor, document, perplexity
+        self._engine, self._options = Engine(Worker(predictor)), predictor.options
+        self._document, self._perplexity = document, perplexity
         self._model = predictor.languages[0].model
         self._find = lru_cache(maxsize=50_000)(self._model.vocabulary.find)
         self._above = ""
-        predictor.document = predictor.new_document()
 
     def type(self, line: str) -> int:
         """Returns the number of words."""
         counts = [0.0] * LINES + [1.0]
         counts[CHARACTERS] = len(line)
-        for start, end in targets(line):
-            counts[WORDS] += 1
-            cursor, place = self._first_offer(line, start, end)
-            counts[TOP1] += cursor == start and place == 0
-            counts[TOP3] += cursor == start
-            if cursor < end:
-                # Accepting takes a key, and brings the following space with it.
-                counts[SAVED] += end - cursor - (line[end : end + 1] != " ")
+        for key in keystrokes(line, lambda at: self._look(self._above + line[:at])):
+            counts[WORDS] += key.begins_word
+            counts[TOP1] += key.begins_word and key.slot == 0
+            counts[TOP3] += key.begins_word and key.slot is not None
+            counts[SAVED] += key.end - key.start - 1
         self._read(line, counts)
         self.tally.products += np.outer(counts, counts)
         if self._document:
             self._keep(line)
         return int(counts[WORDS])
 
-    def _first_offer(self, line: str, start: int, end: int) -> tuple[int, int]:
-        """The cursor at which the word is first offered, or `end`, and its place in the bar."""
-        wanted = _comparable(line[start:end])
-        for cursor in range(start, end):
-            before = self._above + line[:cursor]
-            began = time.perf_counter()
-            offered = self._predictor.predict(before)
-            self.tally.seconds.append(time.perf_counter() - began)
-            for place, word in enumerate(offered):
-                if _comparable(word) == wanted:
-                    return cursor, place
-        return end, -1
+    def _look(self, before: str) -> Answer:
+        began = time.perf_counter()
+        answer = self._engine.answer(Request(Cursor.at(before), self._options))
+        self.tally.seconds.append(time.perf_counter() - began)
+        return answer
 
     def _read(self, line: str, counts: list[float]) -> None:
         """What the model alone makes of the line, token by token as it was trained."""
@@ -109,7 +133,7 @@ class Typist:
     def _keep(self, line: str) -> None:
         self._above += line + "\n"
         if len(self._above) > 2 * _WINDOW and (cut := self._above.rfind("\n", 0, -_WINDOW)) > 0:
-            self._predictor.document.add(withheld_text(self._above[:cut]))
+            self._engine.worker.edit(0, [], self._above[:cut].split("\n"))
             self._above = self._above[cut + 1 :]
 
 

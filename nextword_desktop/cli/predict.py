@@ -3,15 +3,17 @@
 import argparse
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import nextword_desktop
-from nextword_desktop.errors import NextwordError
+from nextword_desktop.engine.engine import Engine
+from nextword_desktop.engine.worker import Worker
+from nextword_desktop.errors import NextwordError, explain, report_without_text
+from nextword_desktop.predict.request import SLOTS, Answer, Request
 from nextword_desktop.storage.inputs import decode_input
-
-if TYPE_CHECKING:
-    from nextword_desktop import Predictor
+from nextword_desktop.text.cursor import Cursor
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -56,54 +58,60 @@ def run(options: argparse.Namespace) -> None:
         neural=options.neural,
         mixed_with=options.mix,
     )
+    engine = Engine(Worker(predictor))
+
+    def ask(before: str) -> Answer:
+        cursor = Cursor.at(before)
+        return engine.answer(
+            Request(cursor, predictor.options, options.top or SLOTS, options.phrase)
+        )
+
     if options.jsonl:
-        _serve(predictor, options)
+        _serve(ask, predictor.learn if options.learn else len, top=bool(options.top))
         return
     text = options.text
     if text is None:
         # The line end that `echo` adds is not part of what was typed.
         text = decode_input(sys.stdin.buffer.read(), "The input").removesuffix("\n")
         text = text.removesuffix("\r")
-    if options.top is None:
-        print(*predictor.predict(text), sep="\n")
-    else:
-        for word, probability in predictor.rank(text, count=options.top):
-            print(f"{word}\t{probability:.6g}")
-    if options.phrase and (words := predictor.phrase(text).words):
-        print(*words)
+    answer = ask(text)
+    for word, probability in answer.suggestions:
+        print(f"{word}\t{probability:.6g}" if options.top else word)
+    if answer.phrase.words:
+        print(*answer.phrase.words)
 
 
-def _serve(predictor: "Predictor", options: argparse.Namespace) -> None:
+def _serve(ask: Callable[[str], Answer], learn: Callable[[str], object], *, top: bool) -> None:
+    sys.excepthook = report_without_text
     output = sys.stdout.buffer
     for number, line in enumerate(sys.stdin.buffer, 1):
         if line.isspace():
             continue
         try:
-            reply = _answer(predictor, line, options)
-        except NextwordError as error:
-            reply = {"error": f"Line {number}: {error}"}
+            reply = _reply(line, ask, learn, top=top)
+        except Exception as error:  # noqa: BLE001 - A fault costs this line, and no other.
+            reply = {"error": f"Line {number}: {explain(error)}"}
         output.write(json.dumps(reply).encode() + b"\n")
         output.flush()
 
 
-def _answer(predictor: "Predictor", line: bytes, options: argparse.Namespace) -> dict[str, Any]:
+def _reply(
+    line: bytes, ask: Callable[[str], Answer], learn: Callable[[str], object], *, top: bool
+) -> dict[str, Any]:
     try:
         request = json.loads(line.decode("utf-8").removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise NextwordError("This is not JSON in UTF-8.") from error
     match request:
         case {"text": str(text)}:
-            ranked = (
-                predictor.rank(text, count=options.top) if options.top else predictor.rank(text)
-            )
-            reply: dict[str, Any] = {"suggestions": [each.word for each in ranked]}
-            if options.top:
-                reply["probabilities"] = [each.probability for each in ranked]
-            if options.phrase:
-                reply["phrase"] = " ".join(predictor.phrase(text).words)
+            answer = ask(text)
+            reply: dict[str, Any] = {"suggestions": answer.words}
+            if top:
+                reply["probabilities"] = [each.probability for each in answer.suggestions]
+            if answer.request.wants_phrase:
+                reply["phrase"] = " ".join(answer.phrase.words)
             return reply
         case {"learn": str(text)}:
-            if options.learn:
-                predictor.learn(text)
+            learn(text)
             return {}
     raise NextwordError('A request is an object with a string under "text" or "learn".')

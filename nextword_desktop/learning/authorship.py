@@ -1,14 +1,15 @@
 """Which parts of a text the user has typed and not deleted, as opposed to opened or pasted."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
-import regex
-
 from nextword_desktop.text.buffer import Change, Place
-from nextword_desktop.text.gate import DOUBTFUL_CHUNKS, WITHHELD, screen
+from nextword_desktop.text.gate import DOUBTFUL_CHUNKS, screen, withhold
+from nextword_desktop.text.tokenizer import WITHHELD
 
-_CHUNK = regex.compile(r"\S+")
+# It cuts exactly where str.split does.
+_CHUNK = re.compile(r"\S+")
 
 
 class Authorship:
@@ -51,15 +52,14 @@ class Authorship:
 
         taken = []
         for line, ranges in stretches.items():
+            *_, screened = screen(lines[max(line - DOUBTFUL_CHUNKS, 0) : line + 1])
             chunks = []
-            for chunk in _CHUNK.finditer(lines[line]):
+            for chunk, passed in zip(_CHUNK.finditer(lines[line]), screened.split(), strict=True):
                 typed = any(chunk.start() in each and chunk.end() - 1 in each for each in ranges)
                 if typed and Place(line, chunk.end()) == still_typing and chunk[0][-1].isalpha():
                     self._bounds = [Place(line, chunk.start()), Place(line, chunk.end())]
                     typed = False
-                chunks.append(chunk[0] if typed else WITHHELD + chunk[0])
+                chunks.append(passed if typed else withhold(passed))
             if not all(chunk.startswith(WITHHELD) for chunk in chunks):
-                above = lines[max(line - DOUBTFUL_CHUNKS, 0) : line]
-                *_, passage = screen([*above, " ".join(chunks)])
-                taken.append(passage)
+                taken.append(" ".join(chunks))
         return taken

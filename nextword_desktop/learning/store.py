@@ -65,23 +65,23 @@ class Learned:
         faded = (np.fromstring(weights, sep=",") / fresh).astype(np.float32)
         return NgramCounts(list(tokens), np.array(uses), np.searchsorted(ids, phrases), faded)
 
-    def add(self, lesson: NgramCounts, passages: Iterable[str] = ()) -> None:
+    def add(self, counts: NgramCounts, passages: Iterable[str] = ()) -> None:
         """`passages`, which it was made from, will not be counted again by `add_new`."""
         with self._transaction() as database:
             _note_passages(database, passages)
-            _store(database, lesson, "{0} + excluded.{0}")
+            _store(database, counts, "{0} + excluded.{0}")
 
-    def add_new(self, passages: Iterable[str], teach: Callable[[list[str]], NgramCounts]) -> int:
+    def add_new(self, passages: Iterable[str], count: Callable[[list[str]], NgramCounts]) -> int:
         """Learn those passages that have not been learned before, and return how many."""
         with self._transaction() as database:
             new = _note_passages(database, passages)
-            _store(database, teach(new), "{0} + excluded.{0}")
+            _store(database, count(new), "{0} + excluded.{0}")
             return len(new)
 
-    def merge(self, lesson: NgramCounts) -> None:
-        """Take what is greater in `lesson`, so that doing it twice changes nothing."""
+    def merge(self, counts: NgramCounts) -> None:
+        """Take what is greater in `counts`, so that doing it twice changes nothing."""
         with self._transaction() as database:
-            _store(database, lesson, "max({0}, excluded.{0})")
+            _store(database, counts, "max({0}, excluded.{0})")
 
     def words(self) -> list[tuple[str, int]]:
         """Each spelling in its commonest form, with its uses, the most used first."""
@@ -177,23 +177,23 @@ def _note_passages(database: sqlite3.Connection, passages: Iterable[str]) -> lis
     return new
 
 
-def _store(database: sqlite3.Connection, lesson: NgramCounts, combined: str) -> None:
+def _store(database: sqlite3.Connection, counts: NgramCounts, combined: str) -> None:
     database.execute(
         "UPDATE clock SET typed = typed + ?, phrases_at_most = phrases_at_most + ?",
-        [lesson.typed, len(lesson.phrases)],
+        [counts.typed, len(counts.phrases)],
     )
     ids: dict[str, int] = {}
-    for marks, values in _in_bulk(lesson.tokens, lesson.uses.tolist()):
+    for marks, values in _in_bulk(counts.tokens, counts.uses.tolist()):
         database.execute(
             f"INSERT INTO tokens (token, uses) VALUES {marks}"
             f" ON CONFLICT (token) DO UPDATE SET uses = {combined.format('uses')}",
             values,
         )
-    for marks, values in _in_bulk(lesson.tokens):
+    for marks, values in _in_bulk(counts.tokens):
         find = f"SELECT json_group_object(token, id) FROM tokens WHERE token IN ({marks})"
         ids |= json.loads(database.execute(find, values).fetchone()[0])
-    phrases = np.array([ids[token] for token in lesson.tokens])[lesson.phrases]
-    weights = lesson.weights.astype(np.float64) * _fresh_weight(database)
+    phrases = np.array([ids[token] for token in counts.tokens])[counts.phrases]
+    weights = counts.weights.astype(np.float64) * _fresh_weight(database)
     for marks, values in _in_bulk(*phrases.T.tolist(), weights.tolist()):
         database.execute(
             f"INSERT INTO phrases VALUES {marks}"

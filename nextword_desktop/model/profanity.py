@@ -37,7 +37,8 @@ class _Patterns:
 @cache
 def _word_list(name: str) -> tuple[_Patterns, _Patterns]:
     """Of all languages: what is listed, and the exceptions, which begin with `!`."""
-    entries = [each for code in paths.shipped_languages() for each in paths.word_list(code, name)]
+    profiles = map(paths.profile, paths.shipped_languages())
+    entries = [entry for profile in profiles for entry in getattr(profile, name)]
     return (
         _Patterns(entry for entry in entries if entry[0] != "!"),
         _Patterns(entry[1:] for entry in entries if entry[0] == "!"),

@@ -20,7 +20,7 @@ _SURPRISE = 2000
 _WORTH_FOLLOWING = 0.01
 _WIDEST, _DEEPEST = 3, 5
 _SURELY_WHOLE = 0.5
-_LONGEST_READING = MOST_TOKENS - _WIDEST * _DEEPEST
+_LONGEST_PROMPT = MOST_TOKENS - _WIDEST * _DEEPEST
 _CUT = 256
 # Memory is the limit, and not arithmetic.
 _MOST_THREADS = 4
@@ -47,7 +47,7 @@ class NeuralModel:
             # The runtime's errors have no common base. No text of the user's is in them yet.
             raise NextwordError(f"The neural model cannot run here: {error}") from error
         # With two, neither a look at another place nor a step back over a cut costs a new reading.
-        self._readings = [KvCache(network), KvCache(network)]
+        self._caches = [KvCache(network), KvCache(network)]
 
     def forecast(self, prompt: Prompt, expected: Rows) -> Forecast:
         """`expected` has, for each token, how likely the known words that begin with it are."""
@@ -56,11 +56,11 @@ class NeuralModel:
     def work_out(self, prompt: Prompt, expected: Rows) -> Iterator[int | Forecast]:
         """As `forecast`, in short steps. Each gives the tokens left, and the last the result."""
         tokens = self.tokens.encode(prompt.text)
-        excess = max(len(tokens) + 1 - _LONGEST_READING, 0)
+        excess = max(len(tokens) + 1 - _LONGEST_PROMPT, 0)
         tokens = [self.installed.shape.first_token, *tokens[-(-excess // _CUT) * _CUT :]]
-        reading = self._reading_for(tokens)
-        yield from reading.catch_up(tokens)
-        forecast = Forecast(reading.read(tokens), {})
+        cache = self._cache_for(tokens)
+        yield from cache.catch_up(tokens)
+        forecast = Forecast(cache.read(tokens), {})
         likely = np.flatnonzero(forecast.tokens > _LIKELY)
         paths: dict[tuple[int, ...], float] = {
             (token,): forecast.tokens.item(token)
@@ -72,23 +72,23 @@ class NeuralModel:
         for _ in range(_DEEPEST):
             if paths:
                 yield len(paths)
-                paths = self._follow(reading, paths, forecast)
+                paths = self._follow(cache, paths, forecast)
         yield forecast
 
-    def _reading_for(self, tokens: list[int]) -> KvCache:
-        recent, older = self._readings
+    def _cache_for(self, tokens: list[int]) -> KvCache:
+        recent, older = self._caches
         shared = recent.shared(tokens)
         if older.shared(tokens) > shared or len(recent.tokens) - shared > max(shared, _CUT // 4):
-            self._readings.reverse()
-        return self._readings[0]
+            self._caches.reverse()
+        return self._caches[0]
 
     def _follow(
-        self, reading: KvCache, paths: dict[tuple[int, ...], float], forecast: Forecast
+        self, cache: KvCache, paths: dict[tuple[int, ...], float], forecast: Forecast
     ) -> dict[tuple[int, ...], float]:
         """Move the words that end here into `forecast`, and return the longer paths."""
         best = sorted(paths, key=paths.__getitem__, reverse=True)[:_WIDEST]
         longer = {}
-        for path, following in zip(best, reading.branch(best), strict=True):
+        for path, following in zip(best, cache.branch(best), strict=True):
             whole = float(following.sum(where=self.tokens.ends_word))
             if whole > _SURELY_WHOLE:
                 chance = forecast.words[self.tokens.text(path).strip()] = paths[path] * whole

@@ -1,38 +1,36 @@
-"""Turning text into a `NgramCounts`. Whatever is learned, typed or imported, comes through here."""
+"""Counting the n-grams of a text. Whatever is learned, typed or imported, comes through here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID, blank_earlier_sentences
-from nextword_desktop.predict.encoder import Reader
+from nextword_desktop.predict.encoder import Encoder
 from nextword_desktop.predict.ngram_counts import NgramCounts
 from nextword_desktop.predict.sources.ngram_table import phrases_of
 from nextword_desktop.storage import paths
+from nextword_desktop.text.gate import screen
 from nextword_desktop.text.tokenizer import START, UNKNOWN, Tokenizer, is_word
 
 # Enough for a word not to be taken for a slip.
 _USES_OF_AN_ADDED_WORD = 3
 
 
-class _Numbers(dict[str, int]):
-    def ids(self, tokens: Sequence[str], previous: str) -> list[int]:
-        # A key such as "a.B.c.d" is the one kind of non-word that keeps its letters.
-        return [
-            self.setdefault(token, len(self)) if token.count(".") < 4 else UNKNOWN_ID
-            for token in tokens
-        ]
-
-
-class Teacher:
+class NgramCounter:
     def __init__(self, languages: Iterable[str]) -> None:
-        lists = (paths.word_list(language, "abbreviations") for language in languages)
-        self._tokenizer = Tokenizer(word for words in lists for word in words)
+        profiles = map(paths.profile, languages)
+        self._tokenizer = Tokenizer(word for each in profiles for word in each.abbreviations)
 
-    def lesson(self, text: str, *, typed: bool) -> NgramCounts:
-        """Secrets are blanked out, and numbers and addresses are reduced to their kinds."""
-        numbers = _Numbers({START: START_ID, UNKNOWN: UNKNOWN_ID})
-        phrases = phrases_of(Reader(self._tokenizer, numbers).ids(text))
+    def count(self, text: str, *, typed: bool) -> NgramCounts:
+        """Secrets are withheld, and numbers and addresses are reduced to their kinds."""
+        numbers = {START: START_ID, UNKNOWN: UNKNOWN_ID}
+
+        def number(token: str, _case_hidden: bool) -> int:
+            # A key such as "a.B.c.d" is the one kind of non-word that keeps its letters.
+            return numbers.setdefault(token, len(numbers)) if token.count(".") < 4 else UNKNOWN_ID
+
+        lines = map(Encoder(self._tokenizer, number).ids, screen(text.splitlines()))
+        phrases = phrases_of([token for line in lines for token in line])
         phrases = phrases[phrases[:, -1] > UNKNOWN_ID]
         # No phrase tells what came before its sentence.
         blank_earlier_sentences(phrases)
@@ -48,7 +46,7 @@ class Teacher:
 
     def added_words(self, text: str) -> NgramCounts:
         """The words of `text`, each by itself and in the case that it is given in."""
-        words = list(dict.fromkeys(filter(is_word, self.lesson(text, typed=False).tokens)))
+        words = list(dict.fromkeys(filter(is_word, self.count(text, typed=False).tokens)))
         phrases = np.full((len(words), 4), UNKNOWN_ID, np.int64)
         phrases[:, -1] = np.arange(len(words)) + 2
         uses = np.array([0, 0] + [_USES_OF_AN_ADDED_WORD] * len(words), np.int64)

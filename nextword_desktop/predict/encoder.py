@@ -1,58 +1,46 @@
-"""The user's own text as ids, with everything that might be a secret blanked out."""
+"""Text as ids."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
 
-from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID
-from nextword_desktop.text.gate import DOUBTFUL_CHUNKS, WITHHELD, announces_secret, looks_secret
+from nextword_desktop.model.vocabulary import START_ID
 from nextword_desktop.text.tokenizer import CASE_HIDING, START, SYMBOL, Tokenizer
 
 _MOST_REMEMBERED = 40_000
 
-# A chunk's ids where its case shows and where it is hidden, whether it hides the next one's case,
-# and whether it announces a secret. A plain tuple, which the garbage collector can pass over.
-_Chunk = tuple[tuple[int, ...], tuple[int, ...], bool, bool]
+IdOf = Callable[[str, bool], int]
+"""It is given a token, and whether its place hides its case."""
+# A chunk's ids where its case shows and where it is hidden, and whether it hides the next one's.
+# A plain tuple, which the garbage collector can pass over.
+_Chunk = tuple[tuple[int, ...], tuple[int, ...], bool]
 
 
-class Numbering(Protocol):
-    def ids(self, tokens: Sequence[str], previous: str) -> list[int]: ...
+def ids_of(tokens: Sequence[str], id_of: IdOf, previous: str = START) -> list[int]:
+    return list(map(id_of, tokens, map(CASE_HIDING.__contains__, (previous, *tokens))))
 
 
-class Reader:
-    def __init__(self, tokenizer: Tokenizer, numbering: Numbering) -> None:
-        self._tokenizer = tokenizer
-        self._numbering = numbering
+class Encoder:
+    def __init__(self, tokenizer: Tokenizer, id_of: IdOf) -> None:
+        self._tokenizer, self._id_of = tokenizer, id_of
         self._chunks: dict[str, _Chunk] = {}
 
-    def ids(self, text: str) -> list[int]:
-        ids = []
-        for line in text.splitlines():
-            ids.append(START_ID)
-            case_hidden, doubtful = True, 0
-            for chunk in line.split():
-                shown, hidden, hides_case, announces = self._chunks.get(chunk) or self._read(chunk)
-                ids += _blanked(shown) if doubtful > 0 else hidden if case_hidden else shown
-                case_hidden = hides_case
-                doubtful = DOUBTFUL_CHUNKS if announces else doubtful - 1
+    def ids(self, line: str) -> list[int]:
+        """`line` has passed the gate."""
+        ids, case_hidden = [START_ID], True
+        for chunk in line.split():
+            shown, hidden, hides_case = self._chunks.get(chunk) or self._encode(chunk)
+            ids += hidden if case_hidden else shown
+            case_hidden = hides_case
         return ids
 
-    def _read(self, chunk: str) -> _Chunk:
+    def _encode(self, chunk: str) -> _Chunk:
         # Every chunk needs a token, or a margin of chunks would not be one of tokens.
         tokens = self._tokenizer.recent_chunk_tokens(chunk) or (SYMBOL,)
-        if chunk.startswith(WITHHELD) or looks_secret(chunk):
-            shown = hidden = tuple(START_ID if token == START else UNKNOWN_ID for token in tokens)
-        else:
-            shown = hidden = tuple(self._numbering.ids(tokens, ""))
-            if tokens[0][0].isupper():
-                hidden = tuple(self._numbering.ids(tokens, START))
-        read = shown, hidden, tokens[-1] in CASE_HIDING, announces_secret(chunk)
+        shown = hidden = tuple(ids_of(tokens, self._id_of, ""))
+        if tokens[0][0].isupper():
+            hidden = tuple(ids_of(tokens, self._id_of))
         # The commonest chunks come early, so a full table is still a good one.
         if len(self._chunks) >= _MOST_REMEMBERED:
             for _ in range(100):
                 self._chunks.popitem()
-        self._chunks[chunk] = read
-        return read
-
-
-def _blanked(ids: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(START_ID if token == START_ID else UNKNOWN_ID for token in ids)
+        encoded = self._chunks[chunk] = shown, hidden, tokens[-1] in CASE_HIDING
+        return encoded

@@ -1,11 +1,14 @@
-"""The models that are on at once, and how much say each has."""
+"""The models that are on at once, and the weight of each."""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.language import Language
-from nextword_desktop.predict.ranking import Outlook, Situation
-from nextword_desktop.predict.sources.cache_model import CacheModel, total
+from nextword_desktop.predict.sources.cache_model import total
+from nextword_desktop.predict.sources.document import Document, DocumentSource
+from nextword_desktop.predict.sources.source import Mix
 from nextword_desktop.text import case
 from nextword_desktop.text.cursor import last_chunks
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word, starts_sentence
@@ -18,61 +21,90 @@ _FADING = 0.5
 _RAREST = 2e-8
 _LEAST_SHARE = 0.002
 _LEAST_SHARE_FOR_NEURAL = 0.1
-_FIRST_STANDING = 0.4
-_LEAST_STANDING = 0.03
-_STANDING_RATE = 0.04
+_FIRST_WEIGHT = 0.4
+_LEAST_WEIGHT = 0.03
+_WEIGHT_RATE = 0.04
+
+
+class Component(NamedTuple):
+    """What one model expects."""
+
+    language: Language
+    document: DocumentSource
+    mix: Mix
+    weight: float
+    """Turns a score into a probability among all models."""
+
+
+class Distribution(NamedTuple):
+    """What word comes next, by all the models."""
+
+    components: list[Component]
+    leading: Component
+    """Of the language that the text seems to be in."""
+    sentence_start: bool
+    case_hidden: bool
+    shouting: bool
+    is_neural: bool
+
+    def is_complete(self) -> bool:
+        """Not if a source gave up, or if words have come since that have no score."""
+        for language, _, mix, _ in self.components:
+            if mix.is_provisional or len(mix.scores) != len(language.lexicon):
+                return False
+        return True
 
 
 class Ensemble:
-    """Languages share by the last few words. Models of one language share by their record."""
+    """Languages are weighted by the last few words, and models of one language by their record."""
 
     def __init__(self, models: Sequence[Language]) -> None:
         self._models = models
         codes = dict.fromkeys(model.code for model in models)
-        self._teams = [[model for model in models if model.code == code] for code in codes]
-        self._standing = {
-            model: _FIRST_STANDING if place else 1.0
-            for team in self._teams
-            for place, model in enumerate(team)
+        self._groups = [[model for model in models if model.code == code] for code in codes]
+        self._weights = {
+            model: _FIRST_WEIGHT if place else 1.0
+            for group in self._groups
+            for place, model in enumerate(group)
         }
 
-    def size_up(
-        self, head: str, above: str, usages: Sequence[CacheModel], trust: float | None = None
-    ) -> Situation:
+    def distribution(
+        self, head: str, above: str, document: Document, learned_weight: float | None
+    ) -> Distribution:
         chunks = last_chunks(head)
-        shares = self._shares(head) if len(self._teams) > 1 else [1.0]
-        outlooks = []
-        for team, share in zip(self._teams, shares, strict=True):
-            standings = sum(map(self._standing.__getitem__, team))
-            for model in team:
-                usage, own_tokens = usages[self._models.index(model)], model.context(chunks)
+        shares = self._shares(head) if len(self._groups) > 1 else [1.0]
+        components = []
+        for group, share in zip(self._groups, shares, strict=True):
+            weights = sum(map(self._weights.__getitem__, group))
+            for model in group:
+                source, own = document.sources[self._models.index(model)], model.context(chunks)
                 reads = model.neural and share > _LEAST_SHARE_FOR_NEURAL
-                mix = model.mix(own_tokens, usage, above + head if reads else None, trust)
-                weight = share * self._standing[model] / standings / total(mix.scores)
-                outlooks.append(Outlook(model, usage, mix, weight))
-                if model is team[0] and team is self._teams[shares.index(max(shares))]:
-                    tokens, leading = own_tokens, outlooks[-1]
+                mix = model.mix(own, source, above + head if reads else None, learned_weight)
+                weight = share * self._weights[model] / weights / total(mix.scores)
+                components.append(Component(model, source, mix, weight))
+                if model is self._groups[shares.index(max(shares))][0]:
+                    tokens, leading = own, components[-1]
         shouting = len(tokens) > 2 and all(
             is_word(token) and case.is_shouted(token) for token in tokens[-2:]
         )
-        hidden = tokens[-1] in CASE_HIDING
-        return Situation(outlooks, leading, starts_sentence(tokens), hidden, shouting)
+        hidden, neural = tokens[-1] in CASE_HIDING, any(each.mix.is_neural for each in components)
+        return Distribution(components, leading, starts_sentence(tokens), hidden, shouting, neural)
 
-    def observe(self, situation: Situation, word: str) -> None:
-        """`situation` was followed by `word`: one step of online expectation maximisation."""
+    def commit(self, distribution: Distribution, word: str) -> None:
+        """One step of online expectation maximisation."""
         chances = {}
-        for model, _, mix, weight in situation.outlooks:
-            if model.code == situation.leading.language.code:
-                found = model.lexicon.id_of(word, situation.case_hidden)
-                chances[model] = weight * mix.scores.item(found) if found < len(mix.scores) else 0
-                if model.personal and mix.rivals:
-                    model.personal.observe(mix.rivals, found)
+        for model, document, mix, weight in distribution.components:
+            if model.code == distribution.leading.language.code:
+                found = model.lexicon.find(word, distribution.case_hidden)
+                chances[model] = weight * mix.scores.item(found) * (found != UNKNOWN_ID)
+                for source in model.sources(document) if chances[model] else ():
+                    source.commit(mix, found)
         if len(chances) > 1 and (chance := sum(chances.values())):
-            standings = sum(map(self._standing.__getitem__, chances))
+            weights = sum(map(self._weights.__getitem__, chances))
             for model, own in chances.items():
-                standing = self._standing[model] / standings
-                standing += _STANDING_RATE * (own / chance - standing)
-                self._standing[model] = max(standing, _LEAST_STANDING)
+                weight = self._weights[model] / weights
+                weight += _WEIGHT_RATE * (own / chance - weight)
+                self._weights[model] = max(weight, _LEAST_WEIGHT)
 
     def _shares(self, head: str) -> list[float]:
         """How likely each language is to be the one that `head` ends in."""
@@ -80,10 +112,10 @@ class Ensemble:
         words = list(filter(is_word, tokens))[-_RECENT_WORDS:]
         evidence = [
             sum(
-                _FADING**back * math.log(max(model.frequency(word) for model in team) + _RAREST)
+                _FADING**back * math.log(max(model.frequency(word) for model in group) + _RAREST)
                 for back, word in enumerate(reversed(words))
             )
-            for team in self._teams
+            for group in self._groups
         ]
         # With nothing to go by, the first language leads.
         evidence[0] += 1.0

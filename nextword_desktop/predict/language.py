@@ -2,30 +2,21 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from nextword_desktop.model.ngrams import NgramModel, Vector
+from nextword_desktop.model.ngrams import NgramModel
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
-from nextword_desktop.neural.prompt import prompt_before
-from nextword_desktop.predict.encoder import Reader
-from nextword_desktop.predict.lexicon import EXTRA_WORD_RARITY, Described, Lexicon
+from nextword_desktop.predict.encoder import Encoder, ids_of
+from nextword_desktop.predict.lexicon import Described, Lexicon
 from nextword_desktop.predict.matching import Matcher
-from nextword_desktop.predict.sources.cache_model import CacheModel
-from nextword_desktop.predict.sources.learned import Personal, Rivals
+from nextword_desktop.predict.sources.compact import CompactSource
+from nextword_desktop.predict.sources.document import DocumentSource
+from nextword_desktop.predict.sources.learned import LearnedSource
 from nextword_desktop.predict.sources.neural import NeuralSource
+from nextword_desktop.predict.sources.source import Context, Mix, Source
 from nextword_desktop.predict.typos.repair import Repairer
 from nextword_desktop.text.tokenizer import CASE_HIDING
-
-
-class Mix(NamedTuple):
-    scores: Vector
-    """For every id, a number proportional to its probability."""
-    rivals: Rivals | None
-    is_neural: bool
-    lacks_neural: bool = False
-    """The neural model was asked, and gave up."""
 
 
 class Language:
@@ -34,54 +25,40 @@ class Language:
         self.code = str(self.model.metadata.get("language", ""))
         self.context = self.model.tokenizer.context
         self.lexicon = Lexicon(self.model)
-        self.reader = Reader(self.model.tokenizer, self.lexicon)
+        self.encoder = Encoder(self.model.tokenizer, self.lexicon.add)
         self.matcher = Matcher(self.lexicon)
         self.repairer = Repairer(self.lexicon, self.code)
-        self.personal: Personal | None = None
+        self.compact = CompactSource(self.model, self.lexicon)
         self.neural: NeuralSource | None = None
+        self.learned: LearnedSource | None = None
         self.frequency = lru_cache(maxsize=2000)(self._frequency)
 
+    def sources(self, document: DocumentSource) -> list[Source]:
+        """Each one adds to what those before it expect."""
+        return [each for each in (self.compact, document, self.neural, self.learned) if each]
+
     def mix(
-        self, tokens: list[str], document: CacheModel, head: str | None, trust: float | None
+        self, tokens: list[str], document: DocumentSource, text: str | None, weight: float | None
     ) -> Mix:
-        """All sources after `tokens`. `head` is the same text and more, for the neural model."""
-        lexicon = self.lexicon
-        context = lexicon.ids(tokens)
+        lexicon, sources = self.lexicon, self.sources(document)
         lexicon.update_columns()
-        scores = np.empty(len(lexicon), np.float32)
-        self.model.distribution(list(map(lexicon.model_id, context)), out=scores[: lexicon.known])
-        # An extra word is due where an unknown one is, for as long as some source has it.
-        present = document.uses()[lexicon.known :] > 0
-        if self.personal:
-            present |= self.personal.uses()[lexicon.known :] > 0
-        each = EXTRA_WORD_RARITY * self.level(scores)
-        np.multiply(present, np.float32(each), out=scores[lexicon.known :])
-        rivals = None
-        if self.neural and head is not None:
-            lifted = np.empty_like(scores)
-            document.mix_into(scores, context, out=lifted)
-            hidden = tokens[-1] in CASE_HIDING
-            mixed = self.neural.mix(
-                lifted, document.lifts(), lexicon, prompt_before(head), case_hidden=hidden
-            )
-            if mixed is not None:
-                if self.personal:
-                    mixed, rivals = self.personal.mix(mixed, context, trust)
-                return Mix(mixed, rivals, is_neural=True)
-        if self.personal:
-            scores, rivals = self.personal.mix(scores, context, trust)
-        document.mix_into(scores, context, out=scores)
-        return Mix(scores, rivals, is_neural=False, lacks_neural=head is not None)
+        in_use = np.zeros(len(lexicon) - lexicon.known, np.float32)
+        for source in sources:
+            if (uses := source.uses()) is not None:
+                in_use[uses[lexicon.known :] > 0] = 1
+        context = Context(
+            ids_of(tokens, lexicon.find), tokens[-1] in CASE_HIDING, text, in_use, weight
+        )
+        mix = Mix(np.empty(len(lexicon), np.float32))
+        for source in sources:
+            mix = source.mix(mix, context)
+        return mix
 
-    def level(self, scores: Vector) -> float:
-        """By what the context multiplies the frequency of a word that nothing is known about."""
-        return scores.item(UNKNOWN_ID) / self.lexicon.unigram.item(UNKNOWN_ID)
-
-    def is_unconfirmed_slip(self, extra: Described, document: CacheModel) -> bool:
+    def is_unconfirmed_slip(self, extra: Described, document: DocumentSource) -> bool:
         """A likely slip needs two uses. The document's may be the very ones that were learned."""
-        sources = [document.uses(), *([self.personal.times_used()] if self.personal else [])]
+        sources = [document.uses(), *([self.learned.times_used()] if self.learned else [])]
         uses = max(sum(map(source.item, (extra.word, *extra.twins))) for source in sources)
-        return uses < 2 and self.repairer.is_likely_slip(extra.word)
+        return uses < 2 and self.repairer.is_likely_slip(extra.form)
 
     def _frequency(self, word: str) -> float:
         """Of all its forms, and only as it is spelt: "für" is no use of "fur"."""

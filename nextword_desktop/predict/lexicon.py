@@ -3,7 +3,6 @@
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from nextword_desktop.model.ngrams import NgramModel, Vector
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.typos.letters import LetterTable
 from nextword_desktop.text import folding
-from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
+from nextword_desktop.text.tokenizer import is_word
 
 ID_BITS = 22
 EXTRA_WORD_RARITY = 1e-6
@@ -70,7 +69,7 @@ class Lexicon:
         self._sorted_keys: list[str] = []
         self.extras_by_first_letter: Counter[str] = Counter()
         self._sorted_ids = array("q")
-        self.id_of = lru_cache(maxsize=4000)(self._id_of)
+        self._look_up = lru_cache(maxsize=4000)(self._in_model)
 
     def __len__(self) -> int:
         return self.known + len(self._forms)
@@ -82,12 +81,14 @@ class Lexicon:
         """What the model takes the word for."""
         return word if word < self.known else self._model_ids[word - self.known]
 
-    def ids(self, tokens: Sequence[str], previous: str = START) -> list[int]:
-        found = []
-        for token in tokens:
-            found.append(self.id_of(token, previous in CASE_HIDING))
-            previous = token
-        return found
+    def level(self, scores: Vector) -> float:
+        """By what a context multiplies the frequency of a word that nothing is known about."""
+        return scores.item(UNKNOWN_ID) / self.unigram.item(UNKNOWN_ID)
+
+    def find(self, token: str, case_hidden: bool) -> int:
+        """A word that has not been added gets the id that the model has for it."""
+        found, is_extra = self._look_up(token, case_hidden)
+        return self._extra_ids.get(token, found) if is_extra else found
 
     def extras_with_prefix(self, key: str) -> Ids:
         first = bisect_left(self._sorted_keys, key)
@@ -120,15 +121,20 @@ class Lexicon:
             self.spellings.extend(map(folding.key, forms))
             self._in_columns = new.stop
 
-    def _id_of(self, token: str, case_hidden: bool) -> int:
+    def _in_model(self, token: str, case_hidden: bool) -> tuple[int, bool]:
+        """What the model takes the token for, and whether it needs an id of its own."""
         found = self.vocabulary.find(token, case_hidden=case_hidden)
-        if not is_word(token) or len(self) >= 1 << ID_BITS:
+        if found == UNKNOWN_ID:
+            return found, is_word(token)
+        # "Mr Frost" makes a name of a word that the model knows in small letters only.
+        is_name = not case_hidden and token.istitle() and len(token) > 1
+        return found, is_name and self.vocabulary.form(found) == token.lower()
+
+    def add(self, token: str, case_hidden: bool) -> int:
+        """As `find`, for a word that the user has written."""
+        found, is_extra = self._look_up(token, case_hidden)
+        if not is_extra or len(self) >= 1 << ID_BITS:
             return found
-        if found != UNKNOWN_ID:
-            # "Mr Frost" makes a name of a word that the model knows in small letters only.
-            is_name = not case_hidden and token.istitle() and len(token) > 1
-            if not (is_name and self.vocabulary.form(found) == token.lower()):
-                return found
         if token not in self._extra_ids:
             word = self._extra_ids[token] = len(self)
             self._by_spelling[token.lower()] = (*self._by_spelling.get(token.lower(), ()), word)

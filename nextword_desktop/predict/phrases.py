@@ -1,54 +1,48 @@
 """Whole phrases: the likeliest word, again and again, for as long as all are likely together."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
-
-from nextword_desktop.predict.habit import Habit
-from nextword_desktop.predict.ranking import Ranking, Situation
+from nextword_desktop.predict.ensemble import Distribution
+from nextword_desktop.predict.ranking import Following, Ranking
+from nextword_desktop.predict.request import Phrase, Request
+from nextword_desktop.text import folding
+from nextword_desktop.text.accept import needs_space_before
 
 FEWEST_WORDS, MOST_WORDS = 2, 6
 # By whether the neural model has a part. Both make about two phrases in three wholly right.
 _CONFIDENCE = {True: 0.5, False: 0.7}
 
 
-class Phrase(NamedTuple):
-    words: tuple[str, ...] = ()
-    """The first one is the word being typed, if one is begun."""
-    probability: float = 0.0
-
-
-def grow(
-    situation: Situation,
-    situation_after: Callable[[str, float | None], Situation],
-    typed: str,
-    blocks: Callable[[str], bool],
-    habit: Habit,
-    confidence: float | None,
-) -> Iterator[Phrase]:
-    """Ever longer phrases. `situation_after` is given the words so far, and a trust in learning."""
-    confidence = confidence or _CONFIDENCE[situation.is_neural()]
+def grow(request: Request, distribution: Distribution, following: Following) -> Phrase:
+    typed, phrase = request.cursor.prefix, Phrase()
+    if not typed and needs_space_before(request.cursor.before, ""):
+        return phrase  # Whether a space comes next, or more of a number, is not known.
+    confidence = request.options.confidence or _CONFIDENCE[distribution.is_neural]
     words: tuple[str, ...] = ()
     probability, finished = 1.0, 0
-    while not situation.lacks_neural():
+    while distribution.is_complete():
         prefix = "" if words else typed
-        ranking = Ranking(situation, prefix, 1, blocks)
+        ranking = Ranking(distribution, prefix, 1, request.options.blocks)
         ranking.add_completions(prefix)
         best = max(ranking.suggestions().values(), key=lambda each: each.probability, default=None)
         if best is None or not best.word.startswith(prefix) or best.word in words[-1:]:
-            return
+            break
+        probability *= best.probability
         if words:
-            probability *= best.probability * ranking.total  # The sentence may end instead.
-        else:
-            probability = habit.weigh(best.word, typed, best.probability)
+            probability *= ranking.total  # The sentence may end instead.
+        elif folding.spelling(best.word) in request.passed_over:
+            # For one who takes suggestions, a word that was typed past is not the word.
+            kept = probability * request.types_past
+            probability = kept / (kept + 1 - probability)
         if probability < confidence:
-            return
+            break
         finished += best.word == prefix
         words = (*words, best.word)
         if len(words) - finished >= FEWEST_WORDS:
-            yield Phrase(words, probability)
+            phrase = Phrase(words, probability)
         if len(words) - finished == MOST_WORDS:
-            return
+            break
         # A phrase that began as a learned one is likely to go on as one.
-        rivals = situation.leading.mix.rivals
-        trust = rivals.credit_for(situation.id_of(best.word)) if rivals else None
-        situation = situation_after("".join(f"{word} " for word in words), trust)
+        language, _, mix, _ = distribution.leading
+        found = language.lexicon.find(best.word, distribution.case_hidden)
+        weight = mix.interpolation.posterior(found) if mix.interpolation else None
+        distribution = following("".join(f"{word} " for word in words), weight)
+    return phrase

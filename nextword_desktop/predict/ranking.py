@@ -1,16 +1,14 @@
 """Ranking, case, typo repair and filtering: all that happens once, after the sources are mixed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
 
-from nextword_desktop.predict.language import Language, Mix
+from nextword_desktop.model.vocabulary import START_ID
+from nextword_desktop.predict.ensemble import Component, Distribution
 from nextword_desktop.predict.matching import Initial, Matches
-from nextword_desktop.predict.sources.cache_model import CacheModel
+from nextword_desktop.predict.request import SLOTS, Request, Suggestion
 from nextword_desktop.predict.typos import repair
 from nextword_desktop.text import case, folding
 
-SLOTS = 3
 # Letters that begin words at least this likely here are taken to be meant.
 _PLAUSIBLE = 3e-5
 _PLAUSIBLE_IF_SHORT = 4e-6
@@ -20,72 +18,70 @@ _DOUBT_OF_CONTEXT = 0.15
 # Accepting a word that is typed in full saves nothing, so it only comes before the far-fetched.
 _WORTH_OF_A_FINISHED_WORD = 1e-4
 
-
-class Suggestion(NamedTuple):
-    word: str
-    probability: float
-    """Among the words that fit what was typed; 0 for a word that only fills an empty slot."""
+Following = Callable[[str, float | None], Distribution]
+"""The distribution after some more text, with a weight for the learned words."""
 
 
-class Outlook(NamedTuple):
-    """What one language expects."""
-
-    language: Language
-    document: CacheModel
-    mix: Mix
-    weight: float
-    """Turns a score into a probability among all languages."""
-
-
-@dataclass(frozen=True)
-class Situation:
-    """Everything that stays the same while one word is typed."""
-
-    outlooks: list[Outlook]
-    leading: Outlook
-    sentence_start: bool
-    case_hidden: bool
-    shouting: bool
-
-    def lacks_words(self) -> bool:
-        """Reading another document, or more of this one, can bring words that have no score yet."""
-        return any(len(each.mix.scores) != len(each.language.lexicon) for each in self.outlooks)
-
-    def id_of(self, word: str) -> int:
-        return self.leading.language.lexicon.id_of(word, self.case_hidden)
-
-    def is_neural(self) -> bool:
-        return any(each.mix.is_neural for each in self.outlooks)
-
-    def lacks_neural(self) -> bool:
-        return any(each.mix.lacks_neural for each in self.outlooks)
+def rank(
+    request: Request, count: int, distribution: Distribution, following: Following
+) -> list[Suggestion]:
+    """At least `count` words if there are so many, best first."""
+    typed, options = request.cursor.prefix, request.options
+    ranking = Ranking(distribution, typed, count, options.blocks)
+    ranking.add_completions(typed)
+    if options.repair:
+        ranking.add_repairs()
+    found = ranking.suggestions()
+    if options.skip_passed_over:
+        found = {key: found[key] for key in sorted(found, key=request.passed_over.__contains__)}
+    expansion = options.snippets and options.expansions.get(folding.spelling(typed))
+    if len(found) < request.slots and typed.endswith(tuple(folding.APOSTROPHES)):
+        # "the dogs'" is finished.
+        distribution, typed = following(typed + " ", None), " "
+    # Empty slots get the words that share most of what was typed.
+    for length in reversed(range(len(typed))):
+        if len(found) >= request.slots:
+            break
+        ranking = Ranking(distribution, typed.strip(), request.slots, options.blocks)
+        ranking.add_completions(typed[:length])
+        for spelling, suggestion in ranking.suggestions().items():
+            found.setdefault(spelling, Suggestion(suggestion.word, 0.0))
+    if expansion:
+        return [Suggestion(expansion, 1.0), *(s for s in found.values() if s.word != expansion)]
+    return list(found.values())
 
 
 class Ranking:
     """Gathers the words for one state of the word being typed."""
 
     def __init__(
-        self, situation: Situation, typed: str, count: int, blocks: Callable[[str], bool]
+        self, distribution: Distribution, typed: str, count: int, blocks: Callable[[str], bool]
     ) -> None:
-        self._situation, self._typed, self._blocks = situation, typed, blocks
+        self._distribution, self._typed, self._blocks = distribution, typed, blocks
         self._count = max(count, SLOTS)
         self._scores: dict[str, float] = {}
         self._forms: dict[str, str] = {}
         self._finished = folding.spelling(typed)
         self.total = 0.0
         """The probability of all the words that fit."""
-        if not typed or situation.case_hidden or situation.shouting:
+        if not typed or distribution.case_hidden or distribution.shouting:
             self._initial = Initial.SAYS_NOTHING
         else:
             self._initial = Initial.CAPITAL if typed[0].isupper() else Initial.SMALL
 
     def add_completions(self, prefix: str) -> None:
-        for outlook in self._situation.outlooks:
-            matcher = outlook.language.matcher
-            self._add(outlook, matcher.completions(outlook.mix.scores, prefix, self._initial))
+        for component in self._distribution.components:
+            language, _, mix, weight = component
+            self._add(component, language.matcher.completions(mix.scores, prefix, self._initial))
+            for form, share in mix.unlisted.items():
+                spelling, score = folding.spelling(form), weight * share * mix.scores.item(START_ID)
+                is_wanted = folding.continues(form, prefix) and not self._blocks(spelling)
+                if is_wanted and not language.repairer.is_likely_slip(form):
+                    self.total += score
+                    self._put(spelling, form, score)
 
     def add_repairs(self) -> None:
-        typed, outlooks = self._typed, self._situation.outlooks
+        typed, components = self._typed, self._distribution.components
         if len(typed) < repair.SHORTEST or typed[-1] in folding.APOSTROPHES:
             return
         if self.total > (_PLAUSIBLE if len(typed) >= _LONG else _PLAUSIBLE_IF_SHORT):
@@ -95,22 +91,22 @@ class Ranking:
         )
         to_beat = best[SLOTS - 1] if len(best) >= SLOTS else 0.0
         # A word of one language is no typo in another.
-        if len(outlooks) > 1:
-            native = max(outlooks, key=lambda each: each.language.frequency(typed))
-            outlooks = [native] if native.language.frequency(typed) > _WELL_KNOWN else outlooks
-        for outlook in outlooks:
-            language, _, mix, weight = outlook
+        if len(components) > 1:
+            native = max(components, key=lambda each: each.language.frequency(typed))
+            components = [native] if native.language.frequency(typed) > _WELL_KNOWN else components
+        for component in components:
+            language, _, mix, weight = component
             lexicon, scores = language.lexicon, mix.scores
             words, chances = language.repairer.repairs(scores, typed, to_beat / weight)
             # Where the letters are in doubt, so is the context: it may hold slips as well.
             priors = scores.take(words)
             priors += (
                 _DOUBT_OF_CONTEXT
-                * language.level(scores)
+                * lexicon.level(scores)
                 * lexicon.unigram.take(words)
                 * (priors > 0)
             )
-            self._add(outlook, language.matcher.listed(words, priors * chances, self._initial))
+            self._add(component, language.matcher.listed(words, priors * chances, self._initial))
 
     def suggestions(self) -> dict[str, Suggestion]:
         """By spelling, best first."""
@@ -122,9 +118,9 @@ class Ranking:
             for spelling in sorted(worths, key=worths.__getitem__, reverse=True)
         }
 
-    def _add(self, outlook: Outlook, matches: Matches) -> None:
-        language, document, _, weight = outlook
-        known, scores = language.lexicon.known, self._scores
+    def _add(self, component: Component, matches: Matches) -> None:
+        language, document, _, weight = component
+        known = language.lexicon.known
         self.total += weight * matches.total
         wanted = self._count
         for described, score in matches.best_first():
@@ -133,18 +129,22 @@ class Ranking:
                 word >= known and language.is_unconfirmed_slip(described, document)
             ):
                 continue
-            score *= weight
-            before = scores.get(spelling, 0.0)
-            scores[spelling] = before + score
-            if score > before:
-                self._forms[spelling] = form
+            self._put(spelling, form, score * weight)
             # The word that is typed in full may not count.
             wanted -= spelling != self._finished
             if not wanted:
                 return
 
+    def _put(self, spelling: str, form: str, score: float) -> None:
+        before = self._scores.get(spelling, 0.0)
+        self._scores[spelling] = before + score
+        if score > before:
+            self._forms[spelling] = form
+
     def _written(self, spelling: str) -> str:
-        situation, typed = self._situation, self._typed
-        if situation.shouting and typed == typed.upper():
+        distribution, typed = self._distribution, self._typed
+        if distribution.shouting and typed == typed.upper():
             return case.written(self._forms[spelling], typed, sentence_start=False).upper()
-        return case.written(self._forms[spelling], typed, sentence_start=situation.sentence_start)
+        return case.written(
+            self._forms[spelling], typed, sentence_start=distribution.sentence_start
+        )

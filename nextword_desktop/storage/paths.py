@@ -2,8 +2,11 @@
 
 import os
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+from nextword_desktop.text.profile import Profile
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # An installed package holds its data; in a checkout the data lies beside it.
@@ -36,8 +39,9 @@ def keyboard(name: str) -> dict[str, Any]:
     return tomllib.loads((path if path.is_file() else KEYBOARDS / "en.toml").read_text("utf-8"))
 
 
-def word_list(language: str, name: str) -> list[str]:
-    """The entries of a shipped list; empty for a language that has none."""
-    path = RESOURCES / "wordlists" / language / f"{name}.txt"
-    lines = path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
-    return [entry for line in lines if not line.startswith("#") for entry in line.split()]
+@cache
+def profile(language: str) -> Profile:
+    """An empty one for a language that has none."""
+    path = RESOURCES / "languages" / f"{language}.toml"
+    rules = tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
+    return Profile(**{name: tuple(entries.split()) for name, entries in rules.items()})

@@ -1,6 +1,6 @@
 """What stands around the cursor: the word being typed, and what came before it."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import regex
 
@@ -32,6 +32,25 @@ class Spot(NamedTuple):
     """How much is left of a number, address or emoji that the cursor is inside."""
 
 
+class Cursor(NamedTuple):
+    """The text on both sides of the cursor, and the word being typed in it."""
+
+    before: str
+    after: str
+    head: str
+    """All that comes before the word."""
+    prefix: str
+    tail: str
+    rest: str
+    """All that comes after the word."""
+
+    @classmethod
+    def at(cls, before: str, after: str = "") -> Self:
+        prefix, tail, overhang = locate(before, after)
+        head = before[: len(before) - len(prefix)] + after[:overhang]
+        return cls(before, after, head, prefix, tail, after[len(tail) + overhang :])
+
+
 def chunk_before(before: str) -> str:
     match = _CHUNK_AT_END.match(before, max(0, len(before) - LONGEST_CHUNK - 1))
     return match[0] if match else ""
@@ -60,6 +79,13 @@ def locate(before: str, after: str = "") -> Spot:
         if start < cursor <= end or (apostrophe and not in_single_quotes(before[:-1])):
             return Spot(left[start:], chunk[cursor:end], 0)
     return Spot("", "", 0)
+
+
+def first_word(text: str, start: int) -> str:
+    """The word that comes first from `start` on; empty if something else does."""
+    chunk = "".join(text[start : start + LONGEST_CHUNK].split(maxsplit=1)[:1])
+    token = chunk if chunk.isascii() and chunk.isalpha() else next(pieces(chunk), (SYMBOL,))[0]
+    return token if is_word(token) else ""
 
 
 def last_chunks(head: str) -> list[str]:

@@ -1,9 +1,15 @@
-"""What looks like a password or a key, and so must never come back as a suggestion."""
+"""The gate that the user's text passes before it is counted, stored or read by a model.
+
+It takes out what looks like a password or a key, and what a word like "password" announces.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import regex
+
+from nextword_desktop.text.tokenizer import LONGEST_CHUNK, WITHHELD
 
 _CORE = regex.compile(r"^[\"'“‘„«(\[{<*_`#>~]*(.*?)[\"'”’»)\]}>*_`~.,;:!?…]*$", regex.DOTALL)
 _INNER_SYMBOL = regex.compile(r"[!?$%^*_=+#@~|\\<>{}&;]")
@@ -18,18 +24,45 @@ _CUE = regex.compile(
         (?: ['’]s )? \b""",
 )
 _LEADS_ON = re.compile(r"(?i).*[:=–—-]|is|are|was|ist|lautet|on|это")
-# Cut exactly where str.split cuts.
-_CHUNK = re.compile(r"\S+")
-_LONGEST_PLAIN = 300
+_QUANTITY = re.compile(r"\W?\d[\d.,:]*(?:[a-zA-Z]{1,2}|(?:-[a-z]+)+)\W*")
+_SENTENCE_END = re.compile(r"[.!?]\W*$")
+_SHORTEST_TO_COPY = 6
 DOUBTFUL_CHUNKS = 5
-"""Blanked after "password", as in "the password for the safe is ..."."""
-WITHHELD = "\0"
-"""Put before a chunk, it keeps the chunk's words from being counted, as a secret's are."""
+"""Withheld after "password", as in "the password for the safe is ..."."""
+
+
+def screen(lines: Iterable[str]) -> Iterator[str]:
+    """The lines with WITHHELD in the place of each possible secret. Each can then be read alone."""
+    for chunks, doubts in _doubts(lines):
+        for place in doubts:
+            chunks[place] = withhold(chunks[place])
+        yield " ".join(chunks)
+
+
+def screen_prompt(lines: list[str]) -> list[list[str]]:
+    """The chunks of each line, for a network, which copies from what it reads."""
+    screened = []
+    for chunks, doubts in _doubts(lines):
+        screened.append(chunks)
+        for place, doubt in doubts.items():
+            chunk = chunks[place]
+            # The words just typed have to be read, and nothing can copy them yet.
+            if doubt and (len(screened) < len(lines) or place + doubt <= len(chunks)):
+                chunks[place] = "***"
+            elif len(chunk) >= _SHORTEST_TO_COPY and _judge(chunk)[0]:
+                stand_in = "@you" if chunk[0] == "@" else "***"
+                chunks[place] = chunk if _QUANTITY.fullmatch(chunk) else stand_in
+    return screened
+
+
+def withhold(chunk: str) -> str:
+    """What stands for a chunk that is not to be read. A sentence still ends where it did."""
+    return WITHHELD + "." * bool(_SENTENCE_END.search(chunk[-LONGEST_CHUNK:]))
 
 
 def looks_secret(chunk: str) -> bool:
     """Letters mixed with digits or symbols, or in random case, as words never are."""
-    if len(chunk) > _LONGEST_PLAIN:
+    if len(chunk) > LONGEST_CHUNK:
         return True
     word = chunk.rstrip(",.")
     if word.isalpha() and word[1:].islower():
@@ -47,35 +80,31 @@ def looks_secret(chunk: str) -> bool:
     return core.isascii() and bool(_NO_VOWELS.search(core))
 
 
-def announces_secret(chunk: str) -> bool:
-    """Whether an ordinary-looking word soon after `chunk` may be a password."""
-    return bool(_CUE.match(chunk))
+@lru_cache(maxsize=4000)
+def _judge(chunk: str) -> tuple[bool, bool]:
+    """Whether it looks like a secret, and whether it announces one."""
+    return looks_secret(chunk), bool(_CUE.match(chunk))
 
 
-def screen(lines: Iterable[str]) -> Iterator[str]:
-    """Mark what an earlier line may have announced as a password, so that each can be read alone.
+def _doubts(lines: Iterable[str]) -> Iterator[tuple[list[str], dict[int, int]]]:
+    """Each line's chunks, and at the places of possible secrets, how far the doubt still reaches.
 
     The doubt goes on after a line like "Password:", and onto any line of only one chunk. An empty
     line uses up as much of it as a chunk, so no line matters for more than DOUBTFUL_CHUNKS lines.
     """
-    doubtful, leads_on = 0, False
+    doubt, leads_on = 0, False
     for line in lines:
-        last = line.rsplit(None, DOUBTFUL_CHUNKS)[-DOUBTFUL_CHUNKS:]
-        if len(last) > 1 and not leads_on:
-            doubtful = 0
-        if doubtful:
-            line = _CHUNK.sub(lambda chunk: WITHHELD + chunk[0], line, count=doubtful)
-            doubtful = max(doubtful - (len(last) or 1), 0)
-        yield line
-        for back, chunk in enumerate(reversed(last)):
-            if announces_secret(chunk):
-                doubtful = DOUBTFUL_CHUNKS - back
-                break
-        if doubtful and last:
-            end = last[-1].rstrip("*_`")
+        chunks, doubts = line.split(), {}
+        if len(chunks) > 1 and not leads_on:
+            doubt = 0
+        for place, (is_secret, announces) in enumerate(map(_judge, chunks)):
+            if doubt or is_secret or announces:
+                if doubt or is_secret:
+                    doubts[place] = doubt
+                doubt = DOUBTFUL_CHUNKS if announces else max(doubt - 1, 0)
+        if doubt and chunks:
+            end = chunks[-1].rstrip("*_`")
             leads_on = bool(_LEADS_ON.fullmatch(end) or _CUE.fullmatch(end))
-
-
-def withheld_text(text: str) -> str:
-    """`screen` for a whole text."""
-    return "\n".join(screen(text.splitlines()))
+        elif doubt:
+            doubt -= 1
+        yield chunks, doubts

@@ -27,6 +27,8 @@ OPEN_QUOTE = "“"
 CLOSE_QUOTE = "”"
 DASH = "—"
 ELLIPSIS = "…"
+WITHHELD = "\0"
+"""Stands in a text for a word that is not to be read."""
 
 LONGEST_WORD = 48
 LONGEST_CHUNK = 300
@@ -66,6 +68,7 @@ _PIECE = regex.compile(
     | (?P<currency> \p{{Sc}} )
     | (?P<emoji> (?: [\p{{Extended_Pictographic}}\p{{Regional_Indicator}}]
                      [\p{{Emoji_Modifier}}\p{{M}}\u200d]* )+ )
+    | (?P<withheld> \x00 )
     | (?P<invisible> \p{{Cf}}+ | \p{{Cc}}+ )
     | (?P<symbol> (?P<same>.)(?P=same)* )
     """,
@@ -90,6 +93,7 @@ _CLASS_OF = {
     "dash": DASH,
     "currency": "$",
     "symbol": SYMBOL,
+    "withheld": UNKNOWN,
 }
 
 

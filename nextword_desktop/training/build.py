@@ -78,7 +78,7 @@ class _Job:
         self._spills = spills
         self._resources = resources
         self._progress = progress
-        self._tokenizer = Tokenizer(paths.word_list(recipe.language, "abbreviations"))
+        self._tokenizer = Tokenizer(paths.profile(recipe.language).abbreviations)
         self._threads = resources.workers_for(parts.PART_ROWS * parts.ROW_BYTES)
         self._spill_folder = resources.spill_folder or output.parent
         if not self._spill_folder.is_dir():

@@ -118,7 +118,7 @@ def _without_accents(text: str) -> str:
 
 @cache
 def _contractions(language: str) -> dict[str, str]:
-    entries = (entry.split("=") for entry in paths.word_list(language, "contractions"))
+    entries = (entry.split("=") for entry in paths.profile(language).contractions)
     return {short: full.replace("+", " ") for short, full in entries}
 
 

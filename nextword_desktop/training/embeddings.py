@@ -74,7 +74,7 @@ def train_embeddings(
 def _rows(vocabulary: Vocabulary, uses: NDArray[Any], recipe: Recipe) -> NDArray[np.uint16]:
     """Each token's row in the network. START keeps its number."""
     own = set(np.argsort(-uses, kind="stable")[: recipe.embedding_words].tolist()) | {START_ID}
-    endings = paths.word_list(recipe.language, "endings")
+    endings = list(paths.profile(recipe.language).endings)
     if not endings:
         last_letters = Counter(vocabulary.form(token)[-2:] for token in range(len(vocabulary)))
         endings = [ending for ending, _ in last_letters.most_common(_MOST_ENDINGS)]

@@ -92,7 +92,7 @@ def _slip_test(listed: Mapping[str, float], language: str) -> Callable[[str], bo
         return (word[:at] + word[at + 1 :] for at in range(len(word) - _ENDING))
 
     alike: defaultdict[str, str] = defaultdict(str)
-    for group in paths.word_list(language, "alike"):
+    for group in paths.profile(language).alike:
         for letter in group:
             alike[letter] += group.replace(letter, "")
     least = _SLIP_RARITY * min(listed.values())
@@ -125,7 +125,7 @@ def _without_homophones(
     listed: Mapping[str, float], known: Mapping[str, str], language: str
 ) -> dict[str, float]:
     """The commonest misspellings are not rare, but they sound like a word that the corpus has."""
-    sounds = Pronunciation(paths.word_list(language, "sounds")).of_all(map(folding.key, listed))
+    sounds = Pronunciation(paths.profile(language).sounds).of_all(map(folding.key, listed))
     commonest: dict[tuple[str, str], float] = {}
     kept = {}
     for (word, frequency), sound in zip(listed.items(), sounds, strict=True):

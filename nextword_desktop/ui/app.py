@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QApplication
 import nextword_desktop
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.paths import user_folder
-from nextword_desktop.ui.models.selection import starting_with
+from nextword_desktop.ui.models.selection import selection_of
 from nextword_desktop.ui.system import process
 from nextword_desktop.ui.system.instance import Instance
 from nextword_desktop.ui.system.services import Services
-from nextword_desktop.ui.system.warm_up import WarmUp
+from nextword_desktop.ui.warm_up import WarmUp
 from nextword_desktop.ui.window import Window
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -63,11 +63,11 @@ def run(application: QApplication, files: list[Path], model: Path | None = None)
         return 0
     services = Services(home)
     warm_up = WarmUp(services)
-    window = Window(services, starting_with(model, services))
-    warm_up.before_showing(window.assistant)
+    window = Window(services, selection_of(services).replaced_by(model))
+    warm_up.before_showing(window.suggestions)
     _open(window, files)
     # The timer fires after the first paint, which loading numpy would otherwise hold up.
-    QTimer.singleShot(0, window.assistant.worker.start)
+    QTimer.singleShot(0, window.suggestions.worker.start)
     instance.called.connect(partial(_open, window))
     instance.listen(services.dispatcher)
     if sys.platform == "darwin":
@@ -79,7 +79,7 @@ def run(application: QApplication, files: list[Path], model: Path | None = None)
 
     process.on_termination(application, end)
     status = application.exec()
-    process.finish(window)
+    window.finish()
     instance.release()
     return status
 

@@ -4,26 +4,33 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMenu, QMenuBar
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QMenuBar
 
-from nextword_desktop.engine.worker import Neural
+from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural.releases import RELEASES
 from nextword_desktop.storage import encoding, paths
 from nextword_desktop.storage.encoding import Encoding
+from nextword_desktop.storage.settings import clamped
 from nextword_desktop.ui.access.key_layouts import layout_names
-from nextword_desktop.ui.models.selection import ModelSelection, toggle_language
-from nextword_desktop.ui.status_bar import language_name
+from nextword_desktop.ui.dialogs import prompts, shortcuts
+from nextword_desktop.ui.editor.find_bar import FindBar
+from nextword_desktop.ui.editor.line_bar import LineBar
+from nextword_desktop.ui.files.tabs import Tabs
+from nextword_desktop.ui.learning.controls import LearningControls
+from nextword_desktop.ui.models.neural_controls import NeuralControls
+from nextword_desktop.ui.models.selection import selection_of, toggle_language
+from nextword_desktop.ui.models.workshop import Workshop
+from nextword_desktop.ui.status_bar import StatusBar, language_name
+from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets import theme
 from nextword_desktop.ui.widgets.controls import Command, literal
 
-if TYPE_CHECKING:
-    from nextword_desktop.ui.window import Window
-
 T = TypeVar("T")
 _Key = QKeySequence.StandardKey
+_ZOOM_STEP, _KEYBOARD_STEP = 10, 40
 _NEWLINES = {"\n": "&LF (Linux, macOS)", "\r\n": "&CRLF (Windows)", "\r": "C&R (classic Mac)"}
 _SAVE_ENCODINGS = [
     Encoding(),
@@ -32,23 +39,19 @@ _SAVE_ENCODINGS = [
 ]
 
 
-class Menus:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
-        self._tabs = window.tabs
-        self._services = window.services
-        self.commands: list[QAction] = []
-        self._add_file_menu()
-        self._add_edit_menu()
-        self._add_view_menu()
-        self._add_words_menu()
-        menu = _add_menu(window.menuBar(), "&Help")
-        self._add(menu, "&Shortcuts", window.show_shortcuts, _Key.HelpContents, "F1")
-        self._add(menu, "&About Nextword", window.show_about).setMenuRole(
-            QAction.MenuRole.AboutRole
-        )
+def nudge(services: Services, name: str, by: int) -> None:
+    services.change_settings(**{name: clamped(name, getattr(services.settings, name) + by)})
 
-    def _add_file_menu(self) -> None:
+
+class Menus:
+    def __init__(self, window: QMainWindow, services: Services, tabs: Tabs) -> None:
+        self._window, self._services, self._tabs = window, services, tabs
+        self.commands: list[QAction] = []
+
+    def zoom(self, steps: int) -> None:
+        nudge(self._services, "zoom_percent", steps * _ZOOM_STEP)
+
+    def add_file_menu(self, status: StatusBar) -> None:
         window, tabs = self._window, self._tabs
         menu = _add_menu(window.menuBar(), "&File")
         self._add(menu, "&New", tabs.new, _Key.New, "Ctrl+T")
@@ -63,19 +66,18 @@ class Menus:
         encodings = _add_menu(menu, "&Encoding")
         self._submenu(encodings, "&Reopen As", self._fill_reopen)
         self._submenu(encodings, "&Save In", self._fill_encodings)
-        window.status.encoding.setMenu(encodings)
-        window.status.line_ends.setMenu(self._submenu(menu, "L&ine Ends", self._fill_line_ends))
+        status.encoding.setMenu(encodings)
+        status.line_ends.setMenu(self._submenu(menu, "L&ine Ends", self._fill_line_ends))
         menu.addSeparator()
-        self._add(menu, "&Print…", window.print_text, _Key.Print)
-        self._add(menu, "Export as P&DF…", window.export_pdf)
+        self._add(menu, "&Print…", partial(self._print, pdf=False), _Key.Print)
+        self._add(menu, "Export as P&DF…", partial(self._print, pdf=True))
         menu.addSeparator()
         self._add(menu, "&Close Tab", lambda: tabs.close_tab(tabs.current), "Ctrl+W", _Key.Close)
         quit_action = self._add(menu, "&Quit", window.close, _Key.Quit, "Ctrl+Q")
         quit_action.setMenuRole(QAction.MenuRole.QuitRole)
 
-    def _add_edit_menu(self) -> None:
-        window, find = self._window, self._window.find_bar
-        menu = _add_menu(window.menuBar(), "&Edit")
+    def add_edit_menu(self, find: FindBar, line_bar: LineBar) -> None:
+        menu = _add_menu(self._window.menuBar(), "&Edit")
         self._add(menu, "&Undo", partial(self._on_focused, "undo"), _Key.Undo)
         self._add(menu, "&Redo", partial(self._on_focused, "redo"), _Key.Redo, "Ctrl+Y")
         menu.addSeparator()
@@ -84,7 +86,7 @@ class Menus:
         self._add(menu, "&Paste", partial(self._on_focused, "paste"), _Key.Paste)
         self._add(menu, "Select &All", partial(self._on_focused, "selectAll"), _Key.SelectAll)
         self._add(menu, "C&opy All", lambda: self._tabs.current.editor.copy_all(), "Ctrl+Shift+C")
-        self.context_menu = QMenu(window)
+        self.context_menu = QMenu(self._window)
         self.context_menu.addActions(menu.actions())
         menu.addSeparator()
         self._add(menu, "&Find…", partial(find.summon, replacing=False), _Key.Find)
@@ -94,18 +96,18 @@ class Menus:
         self._add(
             menu, "R&eplace…", partial(find.summon, replacing=True), replace_keys, _Key.Replace
         )
-        self._add(menu, "&Go to Line…", window.line_bar.summon, "Ctrl+L")
+        self._add(menu, "&Go to Line…", line_bar.summon, "Ctrl+L")
         menu.addSeparator()
         action = self._add(
-            menu, "Preference&s…", window.show_preferences, _Key.Preferences, "Ctrl+,"
+            menu, "Preference&s…", self._show_preferences, _Key.Preferences, "Ctrl+,"
         )
         action.setMenuRole(QAction.MenuRole.PreferencesRole)
 
-    def _add_view_menu(self) -> None:
-        window = self._window
-        menu = _add_menu(window.menuBar(), "&View")
-        self._add(menu, "Zoom &In", partial(window.zoom, 1), _Key.ZoomIn, "Ctrl+=")
-        self._add(menu, "Zoom &Out", partial(window.zoom, -1), _Key.ZoomOut)
+    def add_view_menu(self) -> None:
+        resize = partial(nudge, self._services, "keyboard_height")
+        menu = _add_menu(self._window.menuBar(), "&View")
+        self._add(menu, "Zoom &In", partial(self.zoom, 1), _Key.ZoomIn, "Ctrl+=")
+        self._add(menu, "Zoom &Out", partial(self.zoom, -1), _Key.ZoomOut)
         self._add(
             menu,
             "&Actual Size",
@@ -121,22 +123,28 @@ class Menus:
             "Keyboard &Layout",
             lambda sub: self._fill_setting(sub, "keyboard_layout", layout_names()),
         )
-        self._add(menu, "La&rger Keyboard", partial(window.resize_keyboard, 1))
-        self._add(menu, "&Smaller Keyboard", partial(window.resize_keyboard, -1))
+        self._add(menu, "La&rger Keyboard", partial(resize, _KEYBOARD_STEP))
+        self._add(menu, "&Smaller Keyboard", partial(resize, -_KEYBOARD_STEP))
         self._switch(menu, "Click by &Dwelling", "dwell", "F8")
         menu.addSeparator()
         self._add(menu, "&Next Tab", partial(self._tabs.step, 1), _Key.NextChild, "Ctrl+PgDown")
         self._add(
             menu, "&Previous Tab", partial(self._tabs.step, -1), _Key.PreviousChild, "Ctrl+PgUp"
         )
-        self._add(menu, "Next &Control", window.focus_next_control, "F6")
+        # Tab types a tab in the text, so another key has to lead out of it.
+        self._add(menu, "Next &Control", self._window.focusNextChild, "F6")
 
-    def _add_words_menu(self) -> None:
-        window, learning = self._window, self._window.learning
-        menu = _add_menu(window.menuBar(), "&Words")
-        window.status.language.setMenu(self._submenu(menu, "&Languages", self._fill_languages))
-        self._add(menu, "Mo&dels…", window.workshop.show_dialog)
-        self._submenu(menu, "Neu&ral Model", self._fill_neural)
+    def add_words_menu(
+        self,
+        status: StatusBar,
+        learning: LearningControls,
+        neural: NeuralControls,
+        workshop: Workshop,
+    ) -> None:
+        menu = _add_menu(self._window.menuBar(), "&Words")
+        status.language.setMenu(self._submenu(menu, "&Languages", self._fill_languages))
+        self._add(menu, "Mo&dels…", partial(self._show_models, workshop))
+        self._submenu(menu, "Neu&ral Model", partial(self._fill_neural, neural))
         self._switch(menu, "Suggest &Phrases", "phrases")
         menu.addSeparator()
         self._add(menu, "&Never Suggest…", learning.toggle_banning, "F4")
@@ -150,16 +158,46 @@ class Menus:
         self._add(menu, "Learn from My &Files…", learning.choose_files)
         self._add(menu, "Learn from a F&older…", learning.choose_folder)
 
+    def add_help_menu(self) -> None:
+        menu = _add_menu(self._window.menuBar(), "&Help")
+        self._add(menu, "&Shortcuts", self._show_shortcuts, _Key.HelpContents, "F1")
+        about = self._add(menu, "&About Nextword", self._show_about)
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _show_shortcuts(self) -> None:
+        shortcuts.show_shortcuts(self._window, self._services.settings, self.commands)
+
+    # These import what they show, since the first paint has no need of it.
+    def _show_preferences(self) -> None:
+        from nextword_desktop.ui.dialogs.preferences import Preferences
+
+        prompts.present(Preferences(self._window, self._services, self.commands))
+
+    def _show_models(self, workshop: Workshop) -> None:
+        from nextword_desktop.ui.models.dialog import ModelsDialog
+
+        prompts.present(ModelsDialog(self._window, self._services, workshop))
+
+    def _show_about(self) -> None:
+        from nextword_desktop.ui.dialogs.about import AboutDialog
+
+        prompts.present(AboutDialog(self._window, self._services.dispatcher))
+
+    def _print(self, *, pdf: bool) -> None:
+        from nextword_desktop.ui.files import printing
+
+        (printing.export_pdf if pdf else printing.print_tab)(self._tabs.current, self._services)
+
     def _fill_languages(self, menu: QMenu) -> None:
         services = self._services
         for code in paths.shipped_languages():
             action = menu.addAction(language_name(code))
             action.triggered.connect(lambda _on=False, code=code: toggle_language(services, code))
             action.setCheckable(True)
-            action.setChecked(code in ModelSelection.of(services).languages)
+            action.setChecked(code in selection_of(services).languages)
 
-    def _fill_neural(self, menu: QMenu) -> None:
-        neural, services = self._window.neural, self._services
+    def _fill_neural(self, neural: NeuralControls, menu: QMenu) -> None:
+        services = self._services
         present = neural.state in (Neural.OFF, Neural.LOADING, Neural.ON, Neural.FAILED)
         use = menu.addAction("&Use It")
         use.triggered.connect(lambda: services.change_settings(neural=not services.settings.neural))
@@ -182,14 +220,14 @@ class Menus:
     def _add(self, menu: QMenu, label: str, command: Command, *keys: _Key | str) -> QAction:
         action = menu.addAction(label)
         # Qt ignores a shortcut that is given twice.
-        shortcuts = {
+        sequences = {
             sequence.toString(): sequence
             for key in keys
             for sequence in (
                 [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
             )
         }
-        action.setShortcuts(list(shortcuts.values()))
+        action.setShortcuts(list(sequences.values()))
         action.triggered.connect(lambda: command())
         self.commands.append(action)
         return action

@@ -10,13 +10,13 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressBar
 
-from nextword_desktop.engine.worker import Answer, Neural
+from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.predict.request import Answer
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.ui.access.keyboard import send_character, send_key
 from nextword_desktop.ui.models import workshop
-from nextword_desktop.ui.models.selection import starting_with
-from nextword_desktop.ui.system import process
+from nextword_desktop.ui.models.selection import selection_of
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.window import Window
 
@@ -46,7 +46,7 @@ def self_test(model: Path | None, files: Sequence[Path] = ()) -> int:
     with tempfile.TemporaryDirectory() as folder:
         services = Services(Path(folder, "home"), neural_home=user_folder())
         services.change_settings(learning="on", learning_offered=True, neural_offered=True)
-        test = _Test(Window(services, starting_with(model, services)), Path(folder))
+        test = _Test(Window(services, selection_of(services).replaced_by(model)), Path(folder))
         try:
             test.start()
             test.write()
@@ -54,7 +54,7 @@ def self_test(model: Path | None, files: Sequence[Path] = ()) -> int:
             for file in files:
                 test.work_on(file)
         finally:
-            process.finish(test.window)
+            test.window.finish()
     print("The self-test passed.")
     return 0
 
@@ -63,14 +63,14 @@ class _Test:
     def __init__(self, window: Window, folder: Path) -> None:
         self.window, self._folder = window, folder
         self._answers: list[Answer] = []
-        window.assistant.suggested.connect(self._answers.append)
+        window.suggestions.suggested.connect(self._answers.append)
 
     def start(self) -> None:
         window = self.window
         with self._step("window", lambda: not window.windowIcon().pixmap(32).isNull()):
             window.show()
-        with self._step("first suggestions", lambda: window.assistant.is_current):
-            window.assistant.worker.start()
+        with self._step("first suggestions", lambda: window.suggestions.is_current):
+            window.suggestions.worker.start()
 
     def write(self) -> None:
         window, path = self.window, self._folder / "self-test.txt"
@@ -141,10 +141,10 @@ class _Test:
         window, editor = self.window, self.window.tabs.current.editor
         editor.select(editor.buffer.end())
         self._type("\n" * bool(self._lines()[-1]) + "Thank you very")
-        wait_until(lambda: window.assistant.is_current)
-        with self._step(f"{label}type", lambda: window.assistant.is_current):
+        wait_until(lambda: window.suggestions.is_current)
+        with self._step(f"{label}type", lambda: window.suggestions.is_current):
             self._type(" ")
-        expected = f"Thank you very {window.suggestions.buttons[0].label} "
+        expected = f"Thank you very {window.bar.buttons[0].label} "
         with self._step(f"{label}accept", lambda: self._lines()[-1] == expected):
             send_key(editor, Qt.Key.Key_1, Qt.KeyboardModifier.ControlModifier)
 
@@ -159,9 +159,9 @@ class _Test:
     def _gets_neural_answer(self) -> bool:
         """Types and deletes a letter, since an answer that came late shows only at the next key."""
         last = self._answers[-1]
-        if self.window.assistant.is_current and not last.is_neural:
-            self._type("h" if last.request.before.endswith(" ") else "\b")
-        return self.window.assistant.is_current and last.is_neural
+        if self.window.suggestions.is_current and not last.is_neural:
+            self._type("h" if last.request.cursor.before.endswith(" ") else "\b")
+        return self.window.suggestions.is_current and last.is_neural
 
     def _lines(self) -> list[str]:
         return self.window.tabs.current.editor.buffer.lines

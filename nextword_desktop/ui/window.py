@@ -7,37 +7,37 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
-from nextword_desktop.engine.worker import Answer
+from nextword_desktop.engine.neural_thread import Neural
+from nextword_desktop.engine.selection import LoadPredictor
+from nextword_desktop.predict.request import Answer
 from nextword_desktop.storage.paths import RESOURCES
-from nextword_desktop.storage.settings import Settings, clamped
+from nextword_desktop.storage.settings import Settings
 from nextword_desktop.ui.access.dwell import Dwell
 from nextword_desktop.ui.access.keyboard import Keyboard
-from nextword_desktop.ui.dialogs import prompts, shortcuts
 from nextword_desktop.ui.editor.find_bar import FindBar
 from nextword_desktop.ui.editor.line_bar import LineBar
 from nextword_desktop.ui.files.tab import Tab
 from nextword_desktop.ui.files.tabs import Tabs
 from nextword_desktop.ui.learning.controller import LearningController
 from nextword_desktop.ui.learning.controls import LearningControls
-from nextword_desktop.ui.menus import Menus
+from nextword_desktop.ui.menus import Menus, nudge
 from nextword_desktop.ui.models.neural_controls import NeuralControls
-from nextword_desktop.ui.models.selection import LoadPredictor
 from nextword_desktop.ui.models.workshop import Workshop
 from nextword_desktop.ui.status_bar import StatusBar
 from nextword_desktop.ui.suggestions.bar import SuggestionBar
 from nextword_desktop.ui.suggestions.controller import SuggestionController
+from nextword_desktop.ui.system.command import RunningCommand
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets.notices import Notices
 from nextword_desktop.ui.widgets.theme import apply_theme
 
 _FIRST_SIZE = QSize(980, 760)
-_ZOOM_STEP = 10
-_KEYBOARD_STEP = 40
+_LONGEST_WAIT_SECONDS = 60
 
 
 class Window(QMainWindow):
     def __init__(self, services: Services, load_predictor: LoadPredictor) -> None:
-        """Nothing is suggested until `assistant.worker` is started."""
+        """Nothing is suggested until `suggestions.worker` is started."""
         apply_theme(services.settings.theme)
         super().__init__()
         self.services = services
@@ -47,16 +47,23 @@ class Window(QMainWindow):
         self.tabs = Tabs(services, self.notices)
         self.find_bar = FindBar(services.dispatcher)
         self.line_bar = LineBar(lambda: self.tabs.current.editor)
-        self.suggestions = SuggestionBar()
+        self.bar = SuggestionBar()
         self.keyboard = Keyboard(services)
         self.status = StatusBar(lambda: self.tabs.current)
-        self.assistant = SuggestionController(self, services, load_predictor)
-        self.dwell = Dwell(self, services, self.suggestions.dwell_pause)
-        self.learner = LearningController(self, services, self.assistant)
-        self.learning = LearningControls(self)
-        self.neural = NeuralControls(self)
-        self.workshop = Workshop(self)
-        self.menus = Menus(self)
+        self.suggestions = SuggestionController(self.bar, services, load_predictor)
+        self.dwell = Dwell(self, services, self.bar.dwell_pause)
+        self.learner = LearningController(self, services, self.suggestions)
+        self.learning = LearningControls(
+            services, self.notices, self.status.learning, self.learner, self.suggestions
+        )
+        self.neural = NeuralControls(services, self.notices, self.suggestions)
+        self.workshop = Workshop(services, self.notices, lambda: self.tabs.current)
+        self.menus = Menus(self, services, self.tabs)
+        self.menus.add_file_menu(self.status)
+        self.menus.add_edit_menu(self.find_bar, self.line_bar)
+        self.menus.add_view_menu()
+        self.menus.add_words_menu(self.status, self.learning, self.neural, self.workshop)
+        self.menus.add_help_menu()
         self._discarded: set[Tab] = set()
         self._has_left = False
         self._arrange()
@@ -65,41 +72,6 @@ class Window(QMainWindow):
         self._apply_settings(services.settings)
         for problem in services.start_problems:
             self.notices.tell(problem, problem)
-
-    def zoom(self, steps: int) -> None:
-        self._nudge("zoom_percent", steps * _ZOOM_STEP)
-
-    def resize_keyboard(self, steps: int) -> None:
-        self._nudge("keyboard_height", steps * _KEYBOARD_STEP)
-
-    def focus_next_control(self) -> None:
-        """Tab types a tab in the text, so another key has to lead out of it."""
-        self.focusNextChild()
-
-    def show_preferences(self) -> None:
-        from nextword_desktop.ui.dialogs.preferences import (
-            Preferences,  # Not needed for the first paint.
-        )
-
-        prompts.present(Preferences(self, self.services, self.menus.commands))
-
-    def show_shortcuts(self) -> None:
-        shortcuts.show_shortcuts(self, self.services.settings, self.menus.commands)
-
-    def show_about(self) -> None:
-        from nextword_desktop.ui.dialogs.about import AboutDialog  # Not needed for the first paint.
-
-        prompts.present(AboutDialog(self, self.services.dispatcher))
-
-    def print_text(self) -> None:
-        from nextword_desktop.ui.files import printing  # Not needed for the first paint.
-
-        printing.print_tab(self.tabs.current, self.services)
-
-    def export_pdf(self) -> None:
-        from nextword_desktop.ui.files import printing
-
-        printing.export_pdf(self.tabs.current, self.services)
 
     def leave(self, *, keep_unsaved: bool) -> None:
         """Wind up without asking anything. Unsaved texts that are kept come back next time."""
@@ -111,7 +83,17 @@ class Window(QMainWindow):
             for tab in self.tabs.all():
                 self.learner.forget(tab, kept=keep_unsaved)
             self.tabs.leave(keep_unsaved=keep_unsaved)
-            self.assistant.worker.stop()
+            self.suggestions.worker.stop()
+
+    def finish(self) -> None:
+        """Wait for every write that has begun."""
+        self.leave(keep_unsaved=True)
+        self.hide()
+        for queue in (self.services.own_files, *self.services.unfinished):
+            queue.wait(_LONGEST_WAIT_SECONDS)
+        for command in self.findChildren(RunningCommand):
+            command.wait()
+        self.suggestions.worker.stop(wait_seconds=2)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         unsettled = [tab for tab in self.tabs.all() if tab.is_modified or tab.is_saving]
@@ -145,7 +127,7 @@ class Window(QMainWindow):
         column = QVBoxLayout(upper)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for widget in (self.notices, self.tabs, self.find_bar, self.line_bar, self.suggestions):
+        for widget in (self.notices, self.tabs, self.find_bar, self.line_bar, self.bar):
             column.addWidget(widget, widget is self.tabs)
         self._splitter = QSplitter(
             Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6
@@ -164,14 +146,16 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         self.tabs.added.connect(self._on_tab_added)
-        self.tabs.removed.connect(lambda tab: self.assistant.forget(tab.editor))
+        self.tabs.removed.connect(lambda tab: self.suggestions.forget(tab.editor))
         self.tabs.removed.connect(self.learner.forget)
         self.tabs.current_changed.connect(self._on_current_changed)
-        self.suggestions.chosen.connect(self.assistant.accept)
-        self.assistant.suggested.connect(self._on_answer)
-        self.assistant.saved_keys.connect(self.status.add_saved_keys)
-        self.assistant.became_ready.connect(partial(self.notices.clear, "model"))
-        self.assistant.became_unavailable.connect(self._on_no_model)
+        self.suggestions.suggested.connect(self._on_answer)
+        self.suggestions.saved_keys.connect(self.status.add_saved_keys)
+        self.suggestions.became_ready.connect(partial(self.notices.clear, "model"))
+        self.suggestions.became_unavailable.connect(self._on_no_model)
+        self.suggestions.neural_changed.connect(
+            lambda state, _: self.status.show_neural(state is Neural.ON)
+        )
         self.status.position.clicked.connect(self.line_bar.summon)
         self._splitter.splitterMoved.connect(self._on_keyboard_dragged)
         self.services.settings_changed.connect(self._apply_settings)
@@ -184,39 +168,40 @@ class Window(QMainWindow):
         application.focusChanged.connect(self._on_focus_changed)
 
     def _on_tab_added(self, tab: Tab) -> None:
-        self.assistant.watch(tab.editor)
+        self.suggestions.watch(tab.editor)
         self.find_bar.watch(tab.editor)
         self.status.watch(tab)
         self.learner.watch(tab)
-        tab.editor.zoom_requested.connect(self.zoom)
+        tab.editor.zoom_requested.connect(self.menus.zoom)
         tab.editor.menu_requested.connect(self.menus.context_menu.popup)
         tab.editor.escaped.connect(self.line_bar.dismiss)
 
     def _on_current_changed(self) -> None:
         tab = self.tabs.current
-        self.assistant.follow(tab.editor)
+        self.suggestions.follow(tab.editor)
         self.find_bar.follow(tab.editor)
         self.status.refresh()
         self.setWindowTitle(f"{tab.name.replace('[*]', '[*][*]')}[*] — Nextword")
         self.setWindowModified(tab.is_modified)
 
     def _on_answer(self, answer: Answer) -> None:
-        self.suggestions.show_words(answer.words)
+        self.workshop.language = answer.language or "en"
         self.status.show_language(answer.language)
         if self.focusWidget() is self.tabs.current.editor:
-            self.keyboard.expect(answer.letters, capital=answer.wants_capital, place=answer.request)
+            self.keyboard.expect(
+                answer.letters, capital=answer.wants_capital, place=answer.request.cursor
+            )
 
     def _on_focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
         if self._has_left or not new or new.window() is not self:
             return
         if new is self.tabs.current.editor:
-            self.assistant.follow(self.tabs.current.editor)
+            self.suggestions.follow(self.tabs.current.editor)
             self.tabs.current.check_disk()
         else:
             self.keyboard.expect("", capital=False)
 
     def _on_no_model(self, message: str) -> None:
-        self.suggestions.show_words([])
         self.status.show_language("")
         standard = partial(self.services.change_settings, own_models=(), own_models_only=False)
         choices = {"Use the &Standard Model": standard} if self.services.settings.own_models else {}
@@ -225,9 +210,8 @@ class Window(QMainWindow):
         )
 
     def _on_keyboard_dragged(self) -> None:
-        self._nudge(
-            "keyboard_height", self.keyboard.height() - self.services.settings.keyboard_height
-        )
+        by = self.keyboard.height() - self.services.settings.keyboard_height
+        nudge(self.services, "keyboard_height", by)
 
     def _follow_system_theme(self) -> None:
         self.services.settings_changed.emit(self.services.settings)
@@ -235,12 +219,8 @@ class Window(QMainWindow):
     def _apply_theme(self, settings: Settings) -> None:
         apply_theme(settings.theme)
 
-    def _nudge(self, name: str, by: int) -> None:
-        value = clamped(name, getattr(self.services.settings, name) + by)
-        self.services.change_settings(**{name: value})
-
     def _apply_settings(self, settings: Settings) -> None:
-        self.suggestions.apply_settings(settings)
+        self.bar.apply_settings(settings)
         self.keyboard.setVisible(settings.show_keyboard)
         total = self._splitter.height() if self.isVisible() else self.height()
         rest = total - self._splitter.handleWidth() - settings.keyboard_height

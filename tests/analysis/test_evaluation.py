@@ -143,4 +143,4 @@ def test_the_neural_model_is_used_and_counted(
     assert result["bytes"] > tiny_model.stat().st_size
     assert (result["neural"], result["mean"]["perplexity"]) == (True, None)
     assert main([*arguments, "de"]) == 1
-    assert "not English" in capsys.readouterr().err
+    assert "for English" in capsys.readouterr().err

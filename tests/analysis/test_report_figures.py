@@ -82,7 +82,7 @@ def test_counting_in_parts_agrees_with_a_plain_count(seed, monkeypatch):
     monkeypatch.setattr(phrases, "_SMALLEST_PART", 7**seed)
     lines = random_sentences(random.Random(seed), 300)
     counter = counted("".join(" ".join(line) + "\n" for line in lines))
-    stop_words = set(paths.word_list("en", "stop-words"))
+    stop_words = set(paths.profile("en").stop_words)
     for length in phrases.LENGTHS:
         plain = Counter(
             " ".join(line[start : start + length])

@@ -24,7 +24,7 @@ def on_disk(path):
     return b"".join(file.read_bytes() for file in path.parent.iterdir()).lower()
 
 
-def test_p26_secrets_are_never_stored(learner, path):
+def test_secrets_are_never_stored(learner, path):
     secrets = "hunter2!Xq 4111 1111 1111 1111 zorvik@example.org sk_live_quuxly xKqPzLmW q.w.z.x.y"
     learner.learn_typed([f"Use {secrets} today", "my password is swordfish"])
     assert set(words(learner)) == {"Use", "today", "my", "password"}
@@ -33,15 +33,15 @@ def test_p26_secrets_are_never_stored(learner, path):
     assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
 
 
-def test_p25_a_deleted_word_leaves_the_disk_with_its_phrases(learner, path, tiny):
+def test_a_deleted_word_leaves_the_disk_with_its_phrases(learner, path, tiny):
     learner.learn_typed(
         [f"I saw Zorvik number {n}. ZORVIK and Zorvik's Quuxly." for n in range(300)]
     )
     learner.store.delete(["zorvik"])
     assert b"zorvik" not in on_disk(path)
-    lesson = learner.store.everything()
-    assert lesson.phrases.max() < len(lesson.tokens)
-    list(tiny.absorb(lesson))
+    counts = learner.store.everything()
+    assert counts.phrases.max() < len(counts.tokens)
+    list(tiny.add_learned(counts))
     assert "Zorvik" not in tiny.predict("I saw ", count=500)
     assert tiny.predict("Quu")[0] == "Quuxly"
     learner.store.delete_all()
@@ -82,7 +82,7 @@ Learner(pathlib.Path({str(path)!r}), []).learn_typed(["half written"])
 
 
 @pytest.mark.parametrize("data", [b"", bytes(5000), b"something else" * 100])
-def test_f18_a_damaged_store_is_set_aside(learner, path, data):
+def test_a_damaged_store_is_set_aside(learner, path, data):
     path.parent.mkdir()
     path.write_bytes(data)
     with pytest.raises(NextwordError, match="kept as"):
@@ -111,7 +111,7 @@ def test_an_export_can_be_imported_twice(learner, tmp_path, tiny_model):
         import_words(other, tmp_path / "words.jsonl")
     assert words(other) == words(learner)
     predictor = Predictor(tiny_model)
-    list(predictor.absorb(other.store.everything()))
+    list(predictor.add_learned(other.store.everything()))
     assert predictor.predict("We like ")[0] == "Zörvik"
 
     (tmp_path / "cut.jsonl").write_bytes((tmp_path / "words.jsonl").read_bytes()[:-9])

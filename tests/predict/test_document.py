@@ -25,16 +25,9 @@ def test_a_name_below_the_cursor_is_offered(english):
     assert english.predict("We met Zor", "\nI saw Zorvik today.")[0] == "Zorvik"
 
 
-def test_lines_that_an_editor_adds_count_until_it_removes_them(tiny):
-    tiny.document.add("first\nI saw Zorvik today.\nlast")
-    assert tiny.predict("Zor")[0] == "Zorvik"
-    tiny.document.remove("I saw Zorvik today.")
-    assert "Zorvik" not in tiny.predict("Zor")
-
-
 def test_reading_another_document_between_two_letters_disturbs_nothing(tiny):
     before = tiny.predict("we h")
-    next(tiny.new_document().change_in_steps([], ["hzorvik " * 5000] * 3))
+    list(tiny.new_document().edit([], ["hzorvik " * 5000] * 30))
     assert tiny.predict("we h") == before
 
 

@@ -3,7 +3,7 @@ import pytest
 from nextword_desktop import Predictor
 from nextword_desktop.model.profanity import ProfanityFilter
 from nextword_desktop.storage import paths
-from tests.support import model_from
+from tests.support import answer, model_from
 
 
 @pytest.fixture(scope="module")
@@ -36,21 +36,23 @@ def test_each_language(predictors, language, text, word):
     assert word in predictors[language].predict(text)
 
 
-def test_p11_a_typed_accent_is_not_thrown_away(predictors):
+def test_a_typed_accent_is_not_thrown_away(predictors):
     assert all(word.startswith("sää") for word in predictors["fi"].predict("sää"))
 
 
 @pytest.mark.parametrize(
     ("language", "text"), [("de", "das ist evtl. "), ("fi", "se on esim. "), ("ru", "это напр. ")]
 )
-def test_p3_each_languages_abbreviations(predictors, language, text):
-    assert not predictors[language].wants_capital(text)
-    assert predictors[language].wants_capital(text.rsplit(maxsplit=1)[0] + ". ")
+def test_each_languages_abbreviations(predictors, language, text):
+    assert not answer(predictors[language], text, wants_hints=True).wants_capital
+    assert answer(
+        predictors[language], text.rsplit(maxsplit=1)[0] + ". ", wants_hints=True
+    ).wants_capital
 
 
 def test_a_german_ordinal_ends_no_sentence(predictors):
-    assert not predictors["de"].wants_capital("Er kommt am 3. ")
-    assert predictors["de"].wants_capital("Das war 2010. ")
+    assert not answer(predictors["de"], "Er kommt am 3. ", wants_hints=True).wants_capital
+    assert answer(predictors["de"], "Das war 2010. ", wants_hints=True).wants_capital
 
 
 @pytest.mark.parametrize("codes", ["en,de", "en,de,fi,ru"])
@@ -64,10 +66,15 @@ def test_a_german_ordinal_ends_no_sentence(predictors):
         ("Ich habe heute keine Zeit.\n", "de"),
     ],
 )
-def test_p29_suggestions_follow_the_language_being_written(predictors, codes, text, language):
-    words = predictors[codes].predict(text)
-    assert predictors[codes].leading.code == language
-    assert set(words) <= set(Predictor(language=language).predict(text, count=6))
+def test_the_language_being_written_is_found(predictors, codes, text, language):
+    assert answer(predictors[codes], text).language == language
+
+
+@pytest.mark.parametrize(("text", "word"), [("we go in ", "peace"), ("wir gehen in ", "Ruhe")])
+def test_suggestions_follow_the_language_being_written(tmp_path_factory, text, word):
+    english = model_from(tmp_path_factory.mktemp("en"), "we go in peace\n" * 9)
+    german = model_from(tmp_path_factory.mktemp("de"), "wir gehen in Ruhe\n" * 9, language="de")
+    assert Predictor(english, mixed_with=[german]).predict(text)[0] == word
 
 
 @pytest.mark.parametrize(("text", "word"), [("Kiitos pal", "paljon"), ("I said спаси", "спасибо")])
@@ -75,7 +82,7 @@ def test_the_letters_typed_can_change_the_language(predictors, text, word):
     assert word in predictors["en,de,fi,ru"].predict(text)
 
 
-def test_p29_a_word_of_either_language_is_no_typo(predictors):
+def test_a_word_of_either_language_is_no_typo(predictors):
     assert "heated" in Predictor().predict("I have heute")
     assert all(
         word.lower().startswith("heut") for word in predictors["en,de"].predict("I have heute")
@@ -107,7 +114,7 @@ def test_no_model_offers_a_common_misspelling(predictors, language, typo):
         ("хуй блядь пиздец жиды ёбаный", "страхуй жидкость рубля небо хлебать сукно педикюр Хуан"),
     ],
 )
-def test_p27_p28_the_filter_in_each_language(blocked, neutral):
+def test_the_filter_in_each_language(blocked, neutral):
     assert list(filter(ProfanityFilter().blocks, f"{blocked} {neutral}".split())) == blocked.split()
 
 
@@ -117,20 +124,4 @@ def test_each_shipped_model_is_complete_and_within_its_size(language):
     assert model.stat().st_size <= (40e6 if language == "en" else 15e6)
     assert "CC BY-SA 4.0" in model.with_name("README.md").read_text(encoding="utf-8")
     for name in ("abbreviations", "alike", "slurs", "sounds", "swearing"):
-        assert paths.word_list(language, name)
-
-
-def test_a_model_of_ones_own_field_gains_and_loses_its_say(tmp_path):
-    field = "the zorblatt valve feeds the quux pump "
-    predictor = Predictor(mixed_with=[model_from(tmp_path, f"{field}\n" * 50)])
-
-    def chance_after(text):
-        for line in [text] * 6:
-            words = line.split()
-            for count in range(len(words) + 1):
-                predictor.predict("".join(f"{word} " for word in words[:count]))
-        return dict(predictor.rank("the ", count=50)).get("zorblatt", 0)
-
-    assert chance_after(field) > 0.5
-    assert chance_after("thank you very much and have a good day i hope to see you soon") < 0.1
-    assert predictor.predict("Thank you very ")[0] == "much"
+        assert getattr(paths.profile(language), name)

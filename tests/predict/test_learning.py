@@ -1,7 +1,6 @@
 import pytest
 
 from nextword_desktop.predict.ngram_counts import HALF_LIFE
-from nextword_desktop.predict.sources.learned import FIRST_TRUST
 
 
 def test_words_their_case_and_phrases_are_learned(english):
@@ -10,7 +9,7 @@ def test_words_their_case_and_phrases_are_learned(english):
     assert (english.predict("so zor")[0], english.predict("so mcquu")[0]) == ("Zorvik", "McQuux")
 
 
-def test_p23_a_slip_learned_once_is_not_offered_even_beside_itself(english):
+def test_a_slip_learned_once_is_not_offered_even_beside_itself(english):
     english.learn("It is tbe one.")
     assert "tbe" not in english.predict("It is tbe one. It is tb", count=30)
     english.learn("It is tbe other.")
@@ -23,17 +22,5 @@ def test_recent_use_counts_more(tiny, learner, stored):
     for text in texts:
         learner.learn_typed([text]) if stored else tiny.learn(text)
     if stored:
-        list(tiny.absorb(learner.store.everything()))
+        list(tiny.add_learned(learner.store.everything()))
     assert tiny.predict("We like Zor")[:2] == ["Zorbat", "Zorvik"]
-
-
-@pytest.mark.parametrize(
-    ("later", "rises"),
-    [("the purple walrus sings loudly", True), ("thank you very much for it", False)],
-)
-def test_its_weight_follows_how_well_it_predicts(english, later, rises):
-    english.learn("the purple walrus sings loudly\nyou very small thank goodness\n" * 20)
-    for _ in range(10):
-        for end in range(len(later)):
-            english.predict(later[:end])
-    assert (english.leading.personal.trust > FIRST_TRUST) is rises

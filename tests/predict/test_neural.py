@@ -6,11 +6,14 @@ import pytest
 
 from nextword_desktop import Predictor
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.neural.model import NeuralModel
 from nextword_desktop.neural.network import KvCache
+from nextword_desktop.predict.request import Request
 from nextword_desktop.predict.sources.neural import NeuralSource
+from nextword_desktop.text.cursor import Cursor
 from tests.neural import tiny
-from tests.support import model_from
+from tests.support import answer, model_from
 
 
 @pytest.fixture
@@ -51,6 +54,7 @@ def test_an_unknown_word_is_spelt_out_and_its_fragments_are_never_offered(believ
     assert words[0] == "moo"
     assert not {"m", "mo"}.intersection(words)
     assert predictor.predict("the m")[0] == "moo"
+    assert predictor.english.lexicon.find("moo", False) == UNKNOWN_ID
 
 
 def test_the_filter_repair_case_and_learning_still_apply(believing):
@@ -61,7 +65,7 @@ def test_the_filter_repair_case_and_learning_still_apply(believing):
     assert "Zelda" in predictor.predict("We met Zelda and the Z")
     predictor.learn("the quokka ran\n" * 5)
     assert "quokka" in predictor.predict("the ")
-    assert predictor.was_neural
+    assert answer(predictor, "the ").is_neural
 
 
 def test_later_letters_need_no_pass(neural_home, small, tokens_read):
@@ -73,12 +77,17 @@ def test_later_letters_need_no_pass(neural_home, small, tokens_read):
     assert not tokens_read
 
 
-def test_other_languages_are_unaffected(neural_home, tokens_read):
-    for languages in ("de", "en,de"):
-        text = "Vielen Dank für die schnelle "
-        plain = Predictor(language=languages).rank(text)
-        assert Predictor(language=languages, neural=True).rank(text) == plain
+def test_it_leaves_another_language_alone(neural_home, tokens_read):
+    text = "Vielen Dank für die schnelle "
+    assert Predictor(language="en,de", neural=True).rank(text) == Predictor(language="en,de").rank(
+        text
+    )
     assert not tokens_read
+
+
+def test_it_is_refused_without_english(neural_home):
+    with pytest.raises(NextwordError, match="for English"):
+        Predictor(language="de", neural=True)
 
 
 def test_when_the_network_gives_up_the_others_answer_and_it_is_asked_again(neural_home, small):
@@ -87,14 +96,17 @@ def test_when_the_network_gives_up_the_others_answer_and_it_is_asked_again(neura
         NeuralSource(
             model.tokens,
             lambda *question: model.forecast(*question) if ready else None,
-            predictor.english.model.vocabulary,
+            predictor.english.lexicon,
         )
     )
-    assert predictor.rank("the ") == Predictor(small).rank("the ")
-    assert not predictor.was_neural
+    document = predictor.new_document()
+
+    def ask(before):
+        return predictor.suggest(Request(Cursor.at(before), predictor.options), document)
+
+    assert ask("the ")[1:] == answer(Predictor(small), "the ")[1:]
     ready.append(True)
-    predictor.rank("the c")
-    assert predictor.was_neural
+    assert ask("the c").is_neural
 
 
 def test_it_has_to_be_installed(tmp_path, monkeypatch):

@@ -50,16 +50,3 @@ def test_asking_for_phrases_changes_no_suggestion(tmp_path):
     for end in range(len(text)):
         assert asked.rank(text[:end]) == plain.rank(text[:end])
         asked.phrase(text[:end])
-
-
-@pytest.mark.parametrize(("letters", "phrase"), [(4, ("up", "now")), (1, ())])
-def test_a_word_that_was_typed_past_begins_a_phrase_only_for_one_who_does_that(
-    predictor, letters, phrase
-):
-    for _ in range(40):
-        for before in ["Thank you " + "very"[:typed] for typed in range(letters)]:
-            predictor.predict(before)
-        predictor.predict("Thank you very ")
-    assert "up" in predictor.predict("We go ")
-    predictor.predict("We go u")
-    assert predictor.phrase("We go u").words == phrase

@@ -9,68 +9,68 @@ from tests.support import model_from, sides
 
 
 @pytest.mark.parametrize(
-    ("case", "text", "first"),
+    ("text", "first"),
     [
-        ("context", "Thank you very ‸", "much"),
-        ("context", "Thank you very k‸", "kindly"),
-        ("P1", "Hel‸", "Hello"),
-        ("P1", "HEL‸", "HELLO"),
-        ("P1", "HEl‸", "Hello"),
-        ("P1", "hel‸", "hello"),
-        ("P1", "We say Hel‸", "Hello"),
-        ("P1", "WE SAY ‸", "HELLO"),
-        ("P4", "in lond‸", "London"),
-        ("P4", "in london‸", "London"),
-        ("P4", "das Ha‸", "Haus"),
-        ("P4", "my iph‸", "iPhone"),
-        ("P4", "and i'‸", "I'm"),
-        ("P4", "She was born in ma‸", "May"),
-        ("P4", "You ma‸", "may"),
-        ("P4", "They like the ‸", "US"),
-        ("P4", "Come with ‸", "us"),
-        ("P9", "I dont‸", "don't"),
-        ("P10", "I think we'‸", "we're"),
-        ("P10", "I think we’‸", "we’re"),
-        ("P11", "uber‸", "über"),
-        ("P12", "a sim‸on here", "simple"),
-        ("P13", "😊🚀 a sim‸", "simple"),
-        ("quotes", 'We say "hel‸"', "hello"),
-        ("brackets", "We live (in lo‸)", "London"),
-        ("hyphen", "a non-legi‸", "legislation"),
+        ("Thank you very ‸", "much"),
+        ("Thank you very k‸", "kindly"),
+        ("Hel‸", "Hello"),
+        ("HEL‸", "HELLO"),
+        ("HEl‸", "Hello"),
+        ("hel‸", "hello"),
+        ("We say Hel‸", "Hello"),
+        ("WE SAY ‸", "HELLO"),
+        ("in lond‸", "London"),
+        ("in london‸", "London"),
+        ("das Ha‸", "Haus"),
+        ("my iph‸", "iPhone"),
+        ("and i'‸", "I'm"),
+        ("She was born in ma‸", "May"),
+        ("You ma‸", "may"),
+        ("They like the ‸", "US"),
+        ("Come with ‸", "us"),
+        ("I dont‸", "don't"),
+        ("I think we'‸", "we're"),
+        ("I think we’‸", "we’re"),
+        ("uber‸", "über"),
+        ("a sim‸on here", "simple"),
+        ("😊🚀 a sim‸", "simple"),
+        ('We say "hel‸"', "hello"),
+        ("We live (in lo‸)", "London"),
+        ("a non-legi‸", "legislation"),
     ],
 )
-def test_the_first_suggestion(tiny, case, text, first):
+def test_the_first_suggestion(tiny, text, first):
     assert tiny.predict(*sides(text))[0] == first
 
 
 @pytest.mark.parametrize(
     "text", ["", *(f"It works.{gap}" for gap in ["", " ", "  ", "\t", "\u00a0", ' "']), "so\n"]
 )
-def test_p2_a_sentence_starts_with_a_capital(tiny, text):
+def test_a_sentence_starts_with_a_capital(tiny, text):
     assert [word[0].isupper() for word in tiny.predict(text)] == [True] * 3
 
 
 @pytest.mark.parametrize("text", ["It works ", "It works, ", "We eat fruit, e.g. ", "it, etc. "])
-def test_p2_p3_no_capital_in_mid_sentence(tiny, text):
+def test_no_capital_in_mid_sentence(tiny, text):
     assert all(word.islower() for word in tiny.predict(text))
 
 
-def test_p3_abbreviations_come_from_the_models_language(tmp_path):
+def test_abbreviations_come_from_the_models_language(tmp_path):
     path = model_from(tmp_path, "das ist evtl. gut. das ist evtl. besser. es geht", language="de")
     assert all(word.islower() for word in Predictor(path).predict("das ist evtl. "))
 
 
-def test_p1_a_capital_offers_the_same_words(tiny):
+def test_a_capital_offers_the_same_words(tiny):
     for prefix in ["t", "he", "w", "ho", "s"]:
         small, capital = tiny.predict(prefix), tiny.predict(prefix.title())
         assert [word.lower() for word in small] == [word.lower() for word in capital]
 
 
-def test_p4_a_rare_acronym_stays_below_common_words(english):
+def test_a_rare_acronym_stays_below_common_words(english):
     assert all(word.islower() for word in english.predict("so"))
 
 
-def test_p10_an_apostrophe_keeps_to_completions(tiny):
+def test_an_apostrophe_keeps_to_completions(tiny):
     assert set(tiny.predict("so we'")) == {"we're", "we've", "we'll"}
 
 
@@ -78,11 +78,11 @@ def test_a_closing_apostrophe_leads_to_the_next_word(tiny):
     assert tiny.predict("the walks'") == tiny.predict("the walks' ")
 
 
-def test_p11_a_typed_accent_is_kept(tiny):
+def test_a_typed_accent_is_kept(tiny):
     assert [word for word, chance in tiny.rank("ü") if chance] == ["über"]
 
 
-def test_p18_the_finished_word_only_takes_a_spare_slot(tiny):
+def test_the_finished_word_only_takes_a_spare_slot(tiny):
     words = tiny.predict("the worst")
     assert (words[0], len(set(words))) == ("worsted", 3)
     assert set(tiny.predict("the hospi")) == {"hospital", "hospitality", "hospice"}

@@ -17,15 +17,15 @@ def english():
 @pytest.mark.parametrize(
     ("kind", "text", "word"),
     [
-        ("P9", "dont", "don't"),
-        ("P9", "Dont", "Don't"),
-        ("P9", "ill", "I'll"),
-        ("P9", "I think your'e", "you're"),
-        ("P11", "deja", "déjà"),
-        ("P17", "recie", "receive"),
-        ("P17", "lwft", "left"),
-        ("P17", "nother", "another"),
-        ("P13", "😊🚀 it is smp", "simple"),
+        ("apostrophe", "dont", "don't"),
+        ("apostrophe", "Dont", "Don't"),
+        ("apostrophe", "ill", "I'll"),
+        ("apostrophe", "I think your'e", "you're"),
+        ("accent", "deja", "déjà"),
+        ("slip", "recie", "receive"),
+        ("slip", "lwft", "left"),
+        ("slip", "nother", "another"),
+        ("after emoji", "😊🚀 it is smp", "simple"),
         ("swapped", "see you tomrorow", "tomorrow"),
         ("doubled", "a beauutif", "beautiful"),
         ("missing", "it is diffrent", "different"),
@@ -57,7 +57,7 @@ def test_repair_can_be_turned_off():
 
 
 @pytest.mark.parametrize("typo", ["fagot", "faggto", "phaggot", "nigegr", "niger", "fukc", "shti"])
-def test_p27_no_repair_leads_to_a_blocked_word(english, typo):
+def test_no_repair_leads_to_a_blocked_word(english, typo):
     offered = {word.lower() for word in english.predict(f"you {typo}", count=40)}
     assert not offered & {"faggot", "fagot", "nigger", "fuck", "shit"}
 

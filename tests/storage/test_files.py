@@ -25,7 +25,7 @@ def save(path):
 
 
 @pytest.mark.parametrize("step", ["fsync", "fchmod", "replace", "close"])
-def test_f4_ending_at_any_step_leaves_a_whole_file(file, step):
+def test_ending_at_any_step_leaves_a_whole_file(file, step):
     code = f"""
 import os, pathlib, tests.storage.test_files as here
 here.read_file(pathlib.Path({str(file)!r}))
@@ -38,7 +38,7 @@ here.save(pathlib.Path({str(file)!r}))
     assert list(file.parent.iterdir()) == [file]
 
 
-def test_f4_data_is_synced_before_the_rename_and_the_folder_after(file, monkeypatch):
+def test_data_is_synced_before_the_rename_and_the_folder_after(file, monkeypatch):
     synced = []
 
     def note(descriptor):
@@ -53,7 +53,7 @@ def test_f4_data_is_synced_before_the_rename_and_the_folder_after(file, monkeypa
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o755])
-def test_f16_a_link_stays_a_link_and_modes_are_kept(file, mode):
+def test_a_link_stays_a_link_and_modes_are_kept(file, mode):
     file.chmod(mode)
     link = file.with_name("link")
     link.symlink_to(file.name)
@@ -65,7 +65,7 @@ def test_f16_a_link_stays_a_link_and_modes_are_kept(file, mode):
     )
 
 
-def test_f16_the_user_is_told_of_a_hard_link(file):
+def test_the_user_is_told_of_a_hard_link(file):
     file.with_name("twin").hardlink_to(file)
     assert "hard links" in save(file).remark
 
@@ -101,7 +101,7 @@ def test_a_file_that_appeared_meanwhile_is_not_overwritten(file):
         (lambda path: (path.unlink(), os.mkfifo(path)), "not an ordinary file"),
     ],
 )
-def test_f17_what_cannot_be_opened_is_refused_with_its_cause(file, spoil, message):
+def test_what_cannot_be_opened_is_refused_with_its_cause(file, spoil, message):
     spoil(file)
     with pytest.raises(NextwordError, match=f"letter.txt.*{message}"):
         read_file(file)

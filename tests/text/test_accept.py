@@ -19,7 +19,7 @@ from tests.support import applied, sides
         ("well-kn‸", "known", "well-known ‸"),
         ("well-‸", "known", "well-known ‸"),
         ("and/‸", "or", "and/or ‸"),
-        # P5: never two spaces, and never none after a comma or a full stop.
+        # Never two spaces, and never none after a comma or a full stop.
         ("hello,‸", "world", "hello, world ‸"),
         ("hello,wor‸", "world", "hello, world ‸"),
         ("Done.‸", "Next", "Done. Next ‸"),
@@ -27,7 +27,7 @@ from tests.support import applied, sides
         ("hello,‸ you", "dear", "hello, dear ‸you"),
         ("a ‸ b", "big", "a big ‸b"),
         ("Mr.‸", "Smith", "Mr. Smith ‸"),
-        # P12: inside a word.
+        # Inside a word.
         ("a func‸tion here", "functional", "a functional ‸here"),
         ("a f‸unction here", "functional", "a functional ‸here"),
         ("h‸appy", "happy", "happy ‸"),
@@ -35,7 +35,7 @@ from tests.support import applied, sides
         ("a bi‸cat", "big", "a big ‸cat"),
         ("a ‸cat", "cat", "a cat ‸cat"),
         ("don‸'t go", "don't", "don't ‸go"),
-        # P13
+        # After emoji.
         ("😊🚀 smp‸", "simple", "😊🚀 simple ‸"),
         ("😊‸", "yes", "😊 yes ‸"),
         ("😊ye‸", "yes", "😊yes ‸"),
@@ -69,7 +69,7 @@ def test_accept(text, word, result):
     assert applied(text, accept(*sides(text), word)) == result
 
 
-def test_p12_the_rest_of_a_known_word_goes():
+def test_the_rest_of_a_known_word_goes():
     text = "a hel‸p here"
     assert applied(text, accept(*sides(text), "hello", one_word=True)) == "a hello ‸here"
 
@@ -77,7 +77,7 @@ def test_p12_the_rest_of_a_known_word_goes():
 @pytest.mark.parametrize(
     ("text", "result"), [("wa‸", "walk‸"), ("so,‸", "so,walk‸"), ("wa‸ on", "walk‸ on")]
 )
-def test_p7_no_space_is_added_when_off(text, result):
+def test_no_space_is_added_when_off(text, result):
     edit = accept(*sides(text), "walk", auto_space=False)
     assert (applied(text, edit), edit.space) == (result, Space.NONE)
 

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from nextword_desktop.text.gate import WITHHELD, looks_secret, withheld_text
+from nextword_desktop.text.gate import looks_secret, screen
 
 
 @pytest.mark.parametrize(
@@ -29,17 +31,17 @@ def test_ordinary_words(chunk):
     "marked",
     [
         "Password:\n×walrus\nSee you",
-        "**Passwort**\n\n  ×purple ×walrus",
-        "the password is\n×a ×b ×c ×d e",
-        "the password for the safe:\n×a ×b c",
+        "**Passwort**\n\n×purple ×walrus",
+        "the password ×is\n×a ×b ×c ×d e",
+        "the password ×for ×the ×safe:\n×a ×b c",
         "Here is the password.\n×walrus",
         "User and password\n×me\n×walrus",
-        "Пароль —\n×морж ×спит",
+        "Пароль ×—\n×морж ×спит",
         "I forgot my password.\nZorvik has it",
-        "Password: walrus\nZorvik has it",
+        "Password: ×walrus\nZorvik has it",
         "Password:\n\n\n\n\n\nZorvik",
         "Passing:\nZorvik",
     ],
 )
 def test_the_doubt_goes_on_to_a_line_that_may_be_the_password(marked):
-    assert withheld_text(marked.replace("×", "")) == marked.replace("×", WITHHELD)
+    assert "\n".join(screen(marked.replace("×", "").split("\n"))) == re.sub(r"×\S+", "\0", marked)

@@ -126,8 +126,8 @@ def test_go_to_line(user, typed, place):
     assert (user.editor.place(), user.focused()) == (Place(*place), user.editor)
 
 
-def test_p34_zoom_scales_text_and_suggestions(user):
-    widgets = user.editor, user.window.suggestions.buttons[0]
+def test_zoom_scales_text_and_suggestions(user):
+    widgets = user.editor, user.window.bar.buttons[0]
     sizes = [widget.font().pointSizeF() for widget in widgets]
     user.press(*["Ctrl+="] * 10)
     assert [widget.font().pointSizeF() for widget in widgets] == pytest.approx(
@@ -139,7 +139,7 @@ def test_p34_zoom_scales_text_and_suggestions(user):
 
 def test_another_theme_keeps_the_sizes_of_all_text(user):
     user.press("Ctrl+=")
-    widgets = user.editor, user.window.suggestions.buttons[0], user.window.keyboard.tile("a")
+    widgets = user.editor, user.window.bar.buttons[0], user.window.keyboard.tile("a")
     sizes = [widget.font().pointSizeF() for widget in widgets]
     user.services.change_settings(theme="high-contrast")
     user.settle()
@@ -216,7 +216,7 @@ def test_no_two_commands_share_a_shortcut_and_all_are_listed(user):
     assert listed >= {"Accept suggestion 1", "Save", "Find", "Zoom In"}
 
 
-def test_p34_every_control_has_an_accessible_name(user):
+def test_every_control_has_an_accessible_name(user):
     user.window.notices.tell("topic", "A message", {"&Act": print})
     user.press("Ctrl+H", "Ctrl+,")
     kinds = QAbstractButton | QLineEdit | QComboBox | QAbstractSpinBox

@@ -76,7 +76,7 @@ def test_a_file_is_recognised_and_kept(user, file, case, data, encoding, ends):
     assert (file.read_bytes(), user.tab.is_modified, user.notices) == (data, False, "")
 
 
-def test_f7_a_new_line_gets_the_files_line_end(user, file):
+def test_a_new_line_gets_the_files_line_end(user, file):
     file.write_bytes(b"a\r\nb\nc\r\n")
     user.open(file)
     user.type("x\n")
@@ -97,13 +97,13 @@ def test_line_ends_can_be_converted_and_that_undone(user, file):
     assert file.read_bytes() == b"a\r\nb\nc\r"
 
 
-def test_f8_a_no_break_space_survives_the_clipboard(user):
+def test_a_no_break_space_survives_the_clipboard(user):
     user.write("10\u00a0km")
     user.press("Ctrl+A", "Ctrl+C", "End", "Ctrl+V")
     assert user.text == "10\u00a0km" * 2
 
 
-def test_f1_a_character_that_the_encoding_lacks(user, file):
+def test_a_character_that_the_encoding_lacks(user, file):
     old = "Grüße für später\n".encode("cp1252")
     file.write_bytes(old)
     user.open(file)
@@ -116,7 +116,7 @@ def test_f1_a_character_that_the_encoding_lacks(user, file):
     assert file.read_text(encoding="utf-8") == "μ😊Grüße für später\n"
 
 
-def test_f2_a_failed_open_ties_nothing_to_the_path(user, file):
+def test_a_failed_open_ties_nothing_to_the_path(user, file):
     file.write_bytes(b"abc \xff\xfe")
     user.window.tabs.open(file, "utf-8")
     user.settle()
@@ -127,7 +127,7 @@ def test_f2_a_failed_open_ties_nothing_to_the_path(user, file):
     assert file.read_bytes() == b"abc \xff\xfe"
 
 
-def test_f3_a_full_disk(user, file):
+def test_a_full_disk(user, file):
     user.open(file)
     user.paste("a line of text\n" * 20_000)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -149,7 +149,7 @@ def test_f3_a_full_disk(user, file):
     assert len(user.recovery_copies()) == 1
 
 
-def test_f10_reopen_as_overrides_the_guess_and_lasts(start, file):
+def test_reopen_as_overrides_the_guess_and_lasts(start, file):
     file.write_bytes("äöüß".encode("cp1252"))
     user = start()
     user.open(file)
@@ -188,7 +188,7 @@ def test_a_file_that_cannot_round_trip_is_not_altered_unasked(user, file):
         ("Dismiss", "ONE\nTWO\n", "mine one\ntwo\n"),
     ],
 )
-def test_f13_saving_over_another_programs_change_asks(user, file, choice, on_disk, in_editor):
+def test_saving_over_another_programs_change_asks(user, file, choice, on_disk, in_editor):
     user.open(file)
     user.type("mine ")
     status = file.stat()
@@ -200,7 +200,7 @@ def test_f13_saving_over_another_programs_change_asks(user, file, choice, on_dis
     assert (file.read_text(), user.text) == (on_disk, in_editor)
 
 
-def test_f13_a_change_is_noticed_by_itself_and_nothing_reloads(user, file):
+def test_a_change_is_noticed_by_itself_and_nothing_reloads(user, file):
     user.open(file)
     file.write_bytes(b"theirs")
     user.wait(lambda: "changed by another program" in user.notices)
@@ -212,7 +212,7 @@ def test_f13_a_change_is_noticed_by_itself_and_nothing_reloads(user, file):
     assert (user.text, user.tab.is_modified) == ("theirs", False)
 
 
-def test_f13_keeping_mine_then_saves_without_asking_again(user, file):
+def test_keeping_mine_then_saves_without_asking_again(user, file):
     user.open(file)
     file.write_bytes(b"theirs")
     user.tab.check_disk()
@@ -231,7 +231,7 @@ def test_a_touched_file_is_no_change(user, file):
     assert (user.notices, user.tab.is_modified) == ("", False)
 
 
-def test_f14_a_deleted_file_leaves_its_text(user, file):
+def test_a_deleted_file_leaves_its_text(user, file):
     user.open(file)
     file.unlink()
     user.command("Reload")
@@ -245,7 +245,7 @@ def test_f14_a_deleted_file_leaves_its_text(user, file):
     assert file.read_bytes() == b"zero one\ntwo\n"
 
 
-def test_f15_a_file_that_is_open_twice(user, file, tmp_path):
+def test_a_file_that_is_open_twice(user, file, tmp_path):
     user.open(file)
     user.open(file)
     assert user.window.tabs.count() == 1
@@ -266,7 +266,7 @@ def test_f15_a_file_that_is_open_twice(user, file, tmp_path):
     [(bytes(range(256)) * 99, "not a text file"), (b"long " * 200_000, "line of more than")],
     ids=["binary", "long line"],
 )
-def test_f17_a_refused_file_leaves_other_work_alone(user, file, data, message):
+def test_a_refused_file_leaves_other_work_alone(user, file, data, message):
     user.type("unsaved")
     file.write_bytes(data)
     user.open(file)
@@ -298,7 +298,7 @@ def test_keys_typed_while_a_file_loads_arrive(user, file):
     assert user.text == "one early\ntwo\n"
 
 
-def test_f19_an_odd_name_by_a_relative_path(user, tmp_path, monkeypatch):
+def test_an_odd_name_by_a_relative_path(user, tmp_path, monkeypatch):
     path = tmp_path / "Über <b>fünf & [*].txt"
     path.write_text("a")
     monkeypatch.chdir(tmp_path)

@@ -3,9 +3,9 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from nextword_desktop.engine.selection import ModelSelection
 from nextword_desktop.learning.store import Learned
 from nextword_desktop.storage.settings import Snippet
-from nextword_desktop.ui.models.selection import ModelSelection
 
 
 def learned(user):
@@ -14,7 +14,7 @@ def learned(user):
 
 
 def wait_for_word(user, word):
-    user.wait(lambda: word in [button.label for button in user.window.suggestions.buttons])
+    user.wait(lambda: word in [button.label for button in user.window.bar.buttons])
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_an_offer_that_is_ignored_is_not_made_again(start, file):
     assert "can learn" not in start().notices
 
 
-def test_p22_a_new_word_is_offered_after_a_restart(pupil, start):
+def test_a_new_word_is_offered_after_a_restart(pupil, start):
     pupil.type("I saw Zorvik. Then Zorvik left. We like Zorvik")
     pupil.save()
     pupil.press("Ctrl+W")
@@ -61,7 +61,7 @@ def test_p22_a_new_word_is_offered_after_a_restart(pupil, start):
     assert learned(again)["Zorvik"] == 3
 
 
-def test_p23_only_what_is_typed_and_kept_is_learned(pupil, file):
+def test_only_what_is_typed_and_kept_is_learned(pupil, file):
     file.write_text("opened words\n")
     pupil.tab.reload()
     pupil.settle()
@@ -87,7 +87,7 @@ def test_a_discarded_text_is_learned_only_if_it_was_copied(pupil, copied, words)
     assert learned(pupil) == words
 
 
-def test_p26_one_click_pauses_and_secrets_are_not_learned(pupil):
+def test_one_click_pauses_and_secrets_are_not_learned(pupil):
     button = pupil.window.status.learning
     pupil.type("unsaved ")
     pupil.click(button)
@@ -106,12 +106,12 @@ def test_a_password_typed_below_its_label_is_not_learned(pupil):
     assert learned(pupil) == {"all": 1, "kept": 1}
 
 
-def test_p24_never_suggest_needs_two_left_clicks_lasts_and_is_reversible(start):
+def test_never_suggest_needs_two_left_clicks_lasts_and_is_reversible(start):
     user = start()
     user.type("Thank you very ")
     user.suggestions()
-    user.click(user.window.suggestions.never)
-    user.click(user.window.suggestions.buttons[0])
+    user.click(user.window.bar.never)
+    user.click(user.window.bar.buttons[0])
     assert ("much" in user.suggestions(), user.text) == (False, "Thank you very ")
     user.end()
 
@@ -136,7 +136,7 @@ def test_never_suggest_by_keyboard_and_its_undo(user):
     assert user.suggestions()[0] == "much"
 
 
-def test_p25_the_list_searches_adds_and_deletes(pupil):
+def test_the_list_searches_adds_and_deletes(pupil):
     pupil.type("Zorvik met Quuxly. ")
     pupil.save()
     pupil.write("Zor")
@@ -194,14 +194,14 @@ def test_the_first_suggestions_do_not_wait_for_the_learned_words(start, monkeypa
     read.set()
 
 
-def test_f18_damaged_learned_words_are_reported(start, tmp_path):
+def test_damaged_learned_words_are_reported(start, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "home" / "learned.sqlite").write_bytes(bytes(4096))
     user = start()
     user.wait(lambda: "learned.sqlite.unreadable-1" in user.notices)
 
 
-def test_p29_languages_are_switched_on_in_the_window(start):
+def test_languages_are_switched_on_in_the_window(start):
     user = start(ModelSelection.load)
     user.type("Zorvik sagt, dass ich keine Zeit habe.\n")
     user.suggestions()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from nextword_desktop.ui.models.selection import ModelSelection
+from nextword_desktop.engine.selection import ModelSelection
 from nextword_desktop.ui.self_test import wait_until
 
 FIELD = "The patient has a zorblatt fracture.\nCheck the zorblatt again.\n" * 30
@@ -68,7 +68,7 @@ def test_building_mixing_switching_and_deleting(modeller, file):
     user.choose("Mix It In")
     assert in_use(user) == ["Nextword English", "b Ward 3"]
     user.choose("Close")
-    user.wait(lambda: user.window.assistant.is_current)
+    user.wait(lambda: user.window.suggestions.is_current)
     for text, word in (("He has a ", "zorblatt"), ("Thank you very ", "much")):
         user.write(text)
         assert word in user.suggestions()
@@ -137,7 +137,7 @@ def test_a_report_on_the_unsaved_document(modeller, tmp_path, opened):
 def test_a_model_that_is_switched_off_is_freed(start):
     user = start(ModelSelection.load)
     user.suggestions()
-    model = weakref.ref(user.window.assistant.worker._predictor.leading)
+    model = weakref.ref(user.window.suggestions.worker._predictor.leading)
     gc.collect()  # Now it is old, and no ordinary collection looks at it.
     user.services.change_settings(languages=("de",))
     user.wait(lambda: model() is None)

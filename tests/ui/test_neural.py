@@ -6,16 +6,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from nextword_desktop.engine.worker import Neural
+from nextword_desktop.engine import engine
+from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural.model import NeuralModel
 from nextword_desktop.neural.network import KvCache
-from nextword_desktop.ui import pace
 
 
 @pytest.fixture
 def patient(monkeypatch):
-    monkeypatch.setattr(pace, "_LONGEST_WAIT", 20)
-    monkeypatch.setattr(pace, "_SHORTEST_WAIT", 20)
+    monkeypatch.setattr(engine, "_LONGEST_WAIT", 20)
+    monkeypatch.setattr(engine, "_SHORTEST_WAIT", 20)
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def neural_user(neural_home, start):
     user = start(phrases=False)
     reach(user, Neural.ON)
     user.answers = []
-    user.window.assistant.suggested.connect(user.answers.append)
+    user.window.suggestions.suggested.connect(user.answers.append)
     user.suggestions()
     return user
 
@@ -50,7 +50,7 @@ def test_each_key_gets_one_answer_which_reads_the_lines_above(patient, neural_us
     for key in "We s":
         neural_user.type(key)
         neural_user.suggestions()
-    shown = {(each.request.before, *each.words) for each in neural_user.answers}
+    shown = {(each.request.cursor.before, *each.words) for each in neural_user.answers}
     assert sorted(before for before, *_ in shown) == ["W", "We", "We ", "We s"]
     assert all(each.is_neural for each in neural_user.answers)
 
@@ -61,7 +61,7 @@ def test_a_late_answer_changes_no_label(neural_user, gate, tokens_read):
     compact = neural_user.suggestions()
     assert compact[0] == "much"
     gate.set()
-    neural_user.wait(lambda: neural_user.window.assistant.worker._neural._job is None)
+    neural_user.wait(lambda: neural_user.window.suggestions.worker._neural._job is None)
     QTest.keyPress(neural_user.editor, Qt.Key.Key_Control)
     assert neural_user.suggestions() == compact
     assert not neural_user.answers[-1].is_neural
@@ -77,7 +77,7 @@ def test_a_jump_is_dropped_for_the_next(neural_user, gate, tokens_read):
     neural_user.write("the cat ‸")
     neural_user.suggestions()
     gate.set()
-    neural_user.wait(lambda: neural_user.window.assistant.worker._neural._job is None)
+    neural_user.wait(lambda: neural_user.window.suggestions.worker._neural._job is None)
     assert sum(tokens_read) < 40
 
 
@@ -131,17 +131,8 @@ def test_removing_it(neural_user):
     assert not (neural_user.home / "neural").exists()
 
 
-@pytest.mark.parametrize(("gap", "wait"), [(0.08, 0.05), (0.6, 0.2), (4, 0.5)])
-def test_a_slow_typist_is_waited_for_longer(monkeypatch, gap, wait):
-    typist = pace.Pace()
-    for now in (0, gap, 2 * gap, 60, 60 + gap):
-        monkeypatch.setattr(pace.time, "monotonic", lambda now=now: now)
-        typist.note_key()
-    assert typist.deadline() - now == pytest.approx(wait)
-
-
 def test_a_reading_that_cannot_be_done_in_time_is_not_waited_for(patient, neural_user, gate):
-    neural_user.window.assistant.worker._neural._seconds.extend([1.0] * 5)
+    neural_user.window.suggestions.worker._neural._seconds.extend([1.0] * 5)
     gate.clear()
     neural_user.write("x " * 400 + "Thank you ‸")
     neural_user.suggestions()

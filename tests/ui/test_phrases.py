@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop import Predictor
-from nextword_desktop.engine.worker import Worker
+from nextword_desktop.engine.worker import ThreadedWorker
 from tests.support import model_from
 
 
@@ -17,20 +17,22 @@ def writer(start, tmp_path):
 @pytest.fixture
 def grey(monkeypatch):
     """What is shown once the prediction thread has ended its search, so that "" means none."""
-    served, serve = [], Worker._serve
+    served, serve = [], ThreadedWorker._serve
 
-    def noted(worker, request, deadline):
-        serve(worker, request, deadline)
-        worker._deliver(lambda: served.append(request))
+    def noted(worker, job, *replies):
+        serve(worker, job, *replies)
+        worker._deliver(lambda: served.append(job))
 
     def grey(user):
-        assistant = user.window.assistant
+        suggestions = user.window.suggestions
         served.clear()
-        assistant.follow(user.editor)
-        user.wait(lambda: assistant.is_current and served and served[-1] is assistant._asked[0])
+        suggestions.follow(user.editor)
+        user.wait(
+            lambda: suggestions.is_current and served and served[-1] is suggestions.engine._asked
+        )
         return "".join(button.text() for button in user.editor.grey.buttons if button.isVisible())
 
-    monkeypatch.setattr(Worker, "_serve", noted)
+    monkeypatch.setattr(ThreadedWorker, "_serve", noted)
     return grey
 
 

@@ -47,10 +47,10 @@ def test_the_on_screen_keyboard(user, keys, result):
     assert (user.marked, QApplication.focusWidget()) == (result, user.editor)
 
 
-def test_p32_write_accept_undo_copy_and_save_with_single_clicks(user, tmp_path):
+def test_write_accept_undo_copy_and_save_with_single_clicks(user, tmp_path):
     user.services.change_session(recent=(str(tmp_path / "near.txt"),))
     tap(user, "t h a")
-    first = user.window.suggestions.buttons[0]
+    first = user.window.bar.buttons[0]
     for _ in range(5):
         user.suggestions()
         user.click(first)
@@ -129,14 +129,14 @@ def test_the_keyboard_resizes_and_hides(user):
 @pytest.mark.parametrize(
     ("guard_ms", "result"), [(0, "Thank you very much aa"), (300, "Thank you very a")]
 )
-def test_p33_the_repeat_guard(start, monkeypatch, guard_ms, result):
+def test_the_repeat_guard(start, monkeypatch, guard_ms, result):
     user = start(repeat_guard_ms=guard_ms)
     user.type("Thank you ")
     clock = iter(range(1000))
     monkeypatch.setattr(repeat_guard, "monotonic", lambda: next(clock) / 10)
     for _ in range(2):
         user.suggestions()
-        user.click(user.window.suggestions.buttons[0])
+        user.click(user.window.bar.buttons[0])
     tap(user, "a a")
     assert user.text == result
 
@@ -151,15 +151,14 @@ def dweller(start):
     return user
 
 
-def test_dwelling_clicks_once_until_the_pointer_leaves(dweller, qtbot):
-    button = dweller.window.suggestions.buttons[0]
+def test_dwelling_clicks_once_until_the_pointer_leaves(dweller):
+    button = dweller.window.bar.buttons[0]
     rest_on(button)
     assert dweller.window.dwell.ring.isVisible()
     dweller.wait(lambda: dweller.text == "Thank you very ")
     dweller.suggestions()
     rest_on(button, QPoint(9, 9))
-    qtbot.wait(400)
-    assert dweller.text == "Thank you very "
+    assert not dweller.window.dwell.ring.isVisible()
     rest_on(dweller.window.keyboard.tile("q"))
     rest_on(button)
     dweller.wait(lambda: dweller.text == "Thank you very much ")
@@ -168,7 +167,7 @@ def test_dwelling_clicks_once_until_the_pointer_leaves(dweller, qtbot):
 def test_the_countdown_starts_again_when_the_label_changes(dweller):
     dweller.services.change_settings(dwell_ms=3000)
     dweller.suggestions()
-    rest_on(dweller.window.suggestions.buttons[0])
+    rest_on(dweller.window.bar.buttons[0])
     ring = dweller.window.dwell.ring
     dweller.wait(lambda: ring.progress > 0.1)
     dweller.type("k")
@@ -177,7 +176,7 @@ def test_the_countdown_starts_again_when_the_label_changes(dweller):
 
 
 def test_dwelling_pauses_and_resumes_by_dwelling(dweller):
-    pause, key = dweller.window.suggestions.dwell_pause, dweller.window.keyboard.tile("q")
+    pause, key = dweller.window.bar.dwell_pause, dweller.window.keyboard.tile("q")
     rest_on(pause)
     dweller.wait(lambda: pause.label == "Resume")
     rest_on(key)

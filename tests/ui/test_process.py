@@ -65,7 +65,7 @@ def desktop(tmp_path):
 
 @needs_x
 @pytest.mark.parametrize("layout", ["us", "fr", "cz", "fi"])
-def test_p30_the_first_digit_key_accepts_on_any_layout(desktop, file, layout):
+def test_the_first_digit_key_accepts_on_any_layout(desktop, file, layout):
     file.write_text("Thank you very ")
     desktop.run("setxkbmap", layout)
     desktop.launch(file)
@@ -90,8 +90,9 @@ def test_a_second_launch_opens_its_file_in_the_running_window(desktop, file, tmp
 def test_being_told_to_end_keeps_unsaved_text(desktop, file):
     program = desktop.launch(file)
     desktop.run("xdotool", "type", "kept ")
-    desktop.focus(r"letter.txt\*")
-    time.sleep(0.2)
+    # Keys arrive in order, so the new tab shows that the letters have.
+    desktop.run("xdotool", "key", "ctrl+n")
+    desktop.focus("Untitled")
     program.terminate()
     assert (program.wait(20), file.read_text()) == (0, "one\ntwo\n")
     desktop.launch(file)

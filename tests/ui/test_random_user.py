@@ -16,8 +16,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nextword_desktop.engine.memory import release_memory
+from nextword_desktop.engine.selection import ModelSelection
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui.models.selection import ModelSelection
 from nextword_desktop.ui.widgets import theme
 
 WORDS = "thank you very much the we say hello über дом naïve London don't it is I zorb teh"
@@ -151,7 +151,7 @@ class RandomUser:
             if self.rng.random() < 0.5:
                 self.user.press(f"Ctrl+{slot + 1}")
             else:
-                self.user.window.suggestions.buttons[slot].click()
+                self.user.window.bar.buttons[slot].click()
             self.put(begun, words[slot])
 
     def take_phrase(self):

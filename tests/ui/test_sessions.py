@@ -11,7 +11,7 @@ def test_the_real_process_can_be_killed_at_any_moment():
     assert kill_repeatedly(5, seed=13).kills == 5
 
 
-def test_f6_untitled_text_is_back_after_a_crash(start):
+def test_untitled_text_is_back_after_a_crash(start):
     user = start()
     user.type("never saved")
     user.wait(lambda: list((user.home / "recovery").glob("*.jsonl")))
@@ -52,7 +52,7 @@ def test_a_file_changed_since_the_crash_is_not_overwritten(start, file):
     assert (file.read_bytes(), again.text) == (b"theirs", "mine one\ntwo\n")
 
 
-def test_f5_a_crash_just_after_saving_is_no_conflict(start, file):
+def test_a_crash_just_after_saving_is_no_conflict(start, file):
     user = start()
     user.open(file)
     user.type("zero ")
@@ -126,7 +126,7 @@ def test_a_failed_save_stops_the_closing(user, file):
 
 @pytest.mark.parametrize("name", ["settings.json", "session.json", "recovery/a.jsonl"])
 @pytest.mark.parametrize("data", [b"", bytes(300), json.dumps({"version": 99}).encode()])
-def test_f18_damaged_own_data_is_set_aside(start, tmp_path, name, data):
+def test_damaged_own_data_is_set_aside(start, tmp_path, name, data):
     path = tmp_path / "home" / name
     path.parent.mkdir(parents=True)
     path.write_bytes(data)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop import Predictor
-from nextword_desktop.predict.ranking import Suggestion
+from nextword_desktop.predict.request import Suggestion
 from nextword_desktop.text.buffer import Place
 
 CTRL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
@@ -22,10 +22,11 @@ class Faulty(Predictor):
         self.running.set()
         self.words = None
 
-    def rank(self, *arguments, **options):
+    def suggest(self, request, document):
         assert self.running.wait(10)
-        ranked = super().rank(*arguments, **options)
-        return [Suggestion(word, 0.1) for word in self.words] if self.words else ranked
+        answer = super().suggest(request, document)
+        words = [Suggestion(word, 0.1) for word in self.words or ()]
+        return answer._replace(suggestions=words or answer.suggestions)
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def test_the_main_job_with_the_shipped_model(start, file):
     user.press("Ctrl+End")
     user.type("Thank you very ")
     assert user.suggestions()[0] == "much"
-    user.click(user.window.suggestions.buttons[0])
+    user.click(user.window.bar.buttons[0])
     user.save()
     assert file.read_bytes() == b"one\ntwo\nThank you very much "
     assert user.window.windowTitle().startswith("letter.txt")
@@ -50,45 +51,44 @@ def test_the_main_job_with_the_shipped_model(start, file):
 
 # In the steps, [word] accepts that word and <keys> presses them. The rest is typed.
 @pytest.mark.parametrize(
-    ("case", "text", "steps", "result"),
+    ("text", "steps", "result"),
     [
-        ("P1", "", "HEL|[HELLO]", "HELLO ‸"),
-        ("P5", "", "hel|[hello]", "hello ‸"),
-        *(("P5", "", f"hel|[hello]|{mark}", f"hello{mark}‸") for mark in ",.?!)"),
-        ("P5", "", "hel|[hello]| you", "hello you‸"),
-        ("P5", "", "hel|[hello]|, you", "hello, you‸"),
-        ("P5", "", "hel|[hello]|,|[hello]", "hello, hello ‸"),
-        ("P5", "", '"hel|[hello]|"', '"hello"‸'),
-        ("P6", "", "site:example.org 3,5 oui ?", "site:example.org 3,5 oui ?‸"),
-        ("P6", "", "hel|[hello]| ?", "hello ?‸"),
-        ("P6", "", "hel|[hello]|<Left>|<Right>|,", "hello ,‸"),
-        ("P6", "", "hel|[hello]|\b ,", "hello ,‸"),
-        ("P8", "", "the en|[end]|\n", "the end\n‸"),
-        ("P10", "", "so we'|[we're]", "so we're ‸"),
-        ("P12", "a func‸tion here", "[functional]", "a functional ‸here"),
-        ("P12", "a func‸tions here", "[functional]|,", "a functional,‸ here"),
-        ("P12", "a hel‸p here", "[hello]", "a hello ‸here"),
-        ("P12", "a ‸so here", "|al|\b\bfa|[fair]", "a fair ‸so here"),
-        ("P12", "the ‸us", "|foc|\b\b\bho|[hospital]", "the hospital ‸us"),
-        ("P13", "😊🚀 sim‸", "[simple]", "😊🚀 simple ‸"),
-        ("P13", "😊\n🚀 sim‸ 😊", "[simple]", "😊\n🚀 simple ‸😊"),
-        ("P14", "", "say hel|[hello]|<Ctrl+Z>", "say hel‸"),
-        ("P14", "", "say hel|[hello]|you|<Ctrl+Z>", "say hello ‸"),
-        ("P14", "", "say hel|[hello]|<Ctrl+Z>|<Ctrl+Shift+Z>", "say hello ‸"),
-        ("P14", "a func‸tion", "[functional]|<Ctrl+Z>", "a func‸tion"),
-        ("P15", "", "legi|[legislation]|\b\b\b\bor", "legislator‸"),
-        ("P16", "", "teh 23 2nd i |\n", "teh 23 2nd i \n‸"),
+        ("", "HEL|[HELLO]", "HELLO ‸"),
+        ("", "hel|[hello]", "hello ‸"),
+        *(("", f"hel|[hello]|{mark}", f"hello{mark}‸") for mark in ",.?!)"),
+        ("", "hel|[hello]| you", "hello you‸"),
+        ("", "hel|[hello]|, you", "hello, you‸"),
+        ("", "hel|[hello]|,|[hello]", "hello, hello ‸"),
+        ("", '"hel|[hello]|"', '"hello"‸'),
+        ("", "site:example.org 3,5 oui ?", "site:example.org 3,5 oui ?‸"),
+        ("", "hel|[hello]| ?", "hello ?‸"),
+        ("", "hel|[hello]|<Left>|<Right>|,", "hello ,‸"),
+        ("", "hel|[hello]|\b ,", "hello ,‸"),
+        ("", "the en|[end]|\n", "the end\n‸"),
+        ("", "so we'|[we're]", "so we're ‸"),
+        ("a func‸tion here", "[functional]", "a functional ‸here"),
+        ("a func‸tions here", "[functional]|,", "a functional,‸ here"),
+        ("a hel‸p here", "[hello]", "a hello ‸here"),
+        ("a ‸so here", "|al|\b\bfa|[fair]", "a fair ‸so here"),
+        ("the ‸us", "|foc|\b\b\bho|[hospital]", "the hospital ‸us"),
+        ("😊🚀 sim‸", "[simple]", "😊🚀 simple ‸"),
+        ("😊\n🚀 sim‸ 😊", "[simple]", "😊\n🚀 simple ‸😊"),
+        ("", "say hel|[hello]|<Ctrl+Z>", "say hel‸"),
+        ("", "say hel|[hello]|you|<Ctrl+Z>", "say hello ‸"),
+        ("", "say hel|[hello]|<Ctrl+Z>|<Ctrl+Shift+Z>", "say hello ‸"),
+        ("a func‸tion", "[functional]|<Ctrl+Z>", "a func‸tion"),
+        ("", "legi|[legislation]|\b\b\b\bor", "legislator‸"),
+        ("", "teh 23 2nd i |\n", "teh 23 2nd i \n‸"),
         (
-            "selection",
             "Thank you very ‸bad now",
             "<Shift+Right>|" * 3 + "[much]",
             "Thank you very much ‸now",
         ),
-        ("selection", "Thank you very ‸a\nb", "<Ctrl+Shift+End>|[much]", "Thank you very much ‸"),
-        ("brackets", "in (lo‸)", "[London]", "in (London‸)"),
+        ("Thank you very ‸a\nb", "<Ctrl+Shift+End>|[much]", "Thank you very much ‸"),
+        ("in (lo‸)", "[London]", "in (London‸)"),
     ],
 )
-def test_typing_and_accepting(user, case, text, steps, result):
+def test_typing_and_accepting(user, text, steps, result):
     user.write(text)
     for step in steps.split("|"):
         user.suggestions()
@@ -101,7 +101,7 @@ def test_typing_and_accepting(user, case, text, steps, result):
     assert user.marked == result
 
 
-def test_p7_auto_space_really_turns_off(start):
+def test_auto_space_really_turns_off(start):
     user = start(auto_space=False)
     user.type("wal")
     user.accept("walk")
@@ -130,9 +130,9 @@ def test_a_damaged_model_leaves_an_editor(start, tiny_model, tmp_path, file):
     assert file.read_bytes() == b"zero one\ntwo\n"
 
 
-def test_p19_labels_stay_and_buttons_keep_still(start, faulty):
+def test_labels_stay_and_buttons_keep_still(start, faulty):
     user = start(lambda _: faulty)
-    buttons = user.window.suggestions.buttons
+    buttons = user.window.bar.buttons
     labels, places = user.suggestions(), [button.geometry() for button in buttons]
     faulty.running.clear()
     faulty.words = ["W" * 40, "a", "b"]
@@ -155,7 +155,7 @@ def test_p19_labels_stay_and_buttons_keep_still(start, faulty):
         (lambda user: user.window.tabs.new(), "‸"),
     ],
 )
-def test_p20_a_pending_answer_accepts_only_what_still_fits(start, faulty, meanwhile, result):
+def test_a_pending_answer_accepts_only_what_still_fits(start, faulty, meanwhile, result):
     user = start(lambda _: faulty)
     user.write("th th\nTh‸")
     slot = user.suggestions().index("Thank") + 1
@@ -168,16 +168,16 @@ def test_p20_a_pending_answer_accepts_only_what_still_fits(start, faulty, meanwh
     assert user.marked == result
 
 
-def test_p21_a_label_is_literal_and_is_what_gets_inserted(start, faulty):
+def test_a_label_is_literal_and_is_what_gets_inserted(start, faulty):
     faulty.words = ["R&D", "<b>", "x"]
     user = start(lambda _: faulty)
     user.accept("<b>")
     user.suggestions()
-    button = user.window.suggestions.buttons[0]
+    button = user.window.bar.buttons[0]
     user.click(button)
     assert user.text == "<b> R&D "
     assert (button.accessibleName(), button.shortcut().isEmpty()) == ("R&D", True)
-    assert [button.hint for button in user.window.suggestions.buttons] == [
+    assert [button.hint for button in user.window.bar.buttons] == [
         "Ctrl+1",
         "Ctrl+2",
         "Ctrl+3",
@@ -193,7 +193,7 @@ def test_p21_a_label_is_literal_and_is_what_gets_inserted(start, faulty):
         (Qt.Key.Key_NumberSign, ALT, 12, "#", "#"),  # Option+3 on a British Mac.
     ],
 )
-def test_p30_hotkeys_on_other_layouts(user, key, modifiers, scan_code, typed, result):
+def test_hotkeys_on_other_layouts(user, key, modifiers, scan_code, typed, result):
     user.type("Thank you very ")
     user.suggestions()
     QApplication.sendEvent(
@@ -203,22 +203,22 @@ def test_p30_hotkeys_on_other_layouts(user, key, modifiers, scan_code, typed, re
     assert user.services.settings.zoom_percent == 100
 
 
-def test_p30_keys_can_be_rebound(start):
+def test_keys_can_be_rebound(start):
     user = start(accept_keys=("F2", "F12", ""))
     user.type("Thank you very ")
     user.suggestions()
     user.press("Ctrl+2", "F2")
     assert user.text == "Thank you very much "
-    assert [button.hint for button in user.window.suggestions.buttons] == ["F2", "F12", ""]
+    assert [button.hint for button in user.window.bar.buttons] == ["F2", "F12", ""]
 
 
-def test_p31_nothing_is_accepted_during_composition(user):
+def test_nothing_is_accepted_during_composition(user):
     user.type("hel")
     user.accept("hello")
     QApplication.sendEvent(user.editor, QInputMethodEvent("ni", []))
     user.suggestions()
     user.press("Ctrl+1")
-    user.click(user.window.suggestions.buttons[0])
+    user.click(user.window.bar.buttons[0])
     assert user.editor.buffer.lines == ["hello "]
     commit = QInputMethodEvent()
     commit.setCommitString("你")
@@ -229,7 +229,7 @@ def test_p31_nothing_is_accepted_during_composition(user):
 
 
 @pytest.mark.parametrize("key", ["Return", "Tab"])
-def test_p31_enter_and_tab_accept_nothing_and_take_no_space(user, key):
+def test_enter_and_tab_accept_nothing_and_take_no_space(user, key):
     user.type("hel")
     user.accept("hello")
     QApplication.sendEvent(user.editor, QInputMethodEvent("ni", []))
@@ -242,7 +242,7 @@ def test_a_name_far_above_is_offered_until_it_is_deleted(user, file):
     user.open(file)
     user.press("Ctrl+End")
     user.type("Zor")
-    user.wait(lambda: user.window.suggestions.buttons[0].label == "Zorvik")
+    user.wait(lambda: user.window.bar.buttons[0].label == "Zorvik")
     user.press("Ctrl+Home", "Shift+End", "Delete", "Ctrl+End")
     assert "Zorvik" not in user.suggestions()
     user.press("Ctrl+Z", "Ctrl+End")
@@ -294,8 +294,8 @@ def test_edits_around_passwords_give_what_opening_the_text_gives(user, file):
     def counted():
         user.press("Ctrl+End")
         user.suggestions()
-        document = user.window.assistant.worker._documents[id(user.editor)]
-        lexicon, uses = document.usages[0]._lexicon, document.usages[0].uses()
+        document = user.window.suggestions.worker._documents[id(user.editor)]
+        lexicon, uses = document.sources[0]._lexicon, document.sources[0].uses()
         return {lexicon.form(word): uses[word] for word in uses.nonzero()[0].tolist() if word > 1}
 
     rng = random.Random(4)

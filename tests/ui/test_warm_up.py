@@ -12,14 +12,14 @@ import json, os, sys
 from PySide6.QtCore import QTimer
 from nextword_desktop.ui import app
 from nextword_desktop.ui.system import process
-from nextword_desktop.ui.system import warm_up
+from nextword_desktop.ui import warm_up
 from nextword_desktop.ui.self_test import wait_until
 
 def report():
     print(json.dumps([name for name in sys.argv[1:] if name in sys.modules]), flush=True)
 
 def go_on(window):
-    is_ready = wait_until(lambda: window.assistant.is_current and "chardet" in sys.modules, 40)
+    is_ready = wait_until(lambda: window.suggestions.is_current and "chardet" in sys.modules, 40)
     report()
     os._exit(not is_ready)
 

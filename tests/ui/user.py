@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.ui.access.keyboard import Keyboard, send_character
 from nextword_desktop.ui.self_test import wait_until
-from nextword_desktop.ui.system import process
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.window import Window
 from tests.support import CURSOR
@@ -24,7 +23,7 @@ class User:
         with qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
-        self.window.assistant.worker.start()
+        self.window.suggestions.worker.start()
         self.settle()
 
     @property
@@ -62,12 +61,12 @@ class User:
 
     def end(self):
         self.has_ended = True
-        process.finish(self.window)
+        self.window.finish()
         QApplication.processEvents()
 
     def suggestions(self):
-        self.wait(lambda: self.window.assistant.is_current)
-        return [button.label for button in self.window.suggestions.buttons]
+        self.wait(lambda: self.window.suggestions.is_current)
+        return [button.label for button in self.window.bar.buttons]
 
     def write(self, marked):
         before, _, after = marked.partition(CURSOR)

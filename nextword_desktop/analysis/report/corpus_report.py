@@ -81,7 +81,7 @@ def corpus_report(
     sources: Sequence[TextSource], selection: Selection, wishes: Wishes, progress: Progress
 ) -> Report:
     language = selection.cleaning.language
-    tokenizer = Tokenizer(paths.word_list(language, "abbreviations"))
+    tokenizer = Tokenizer(paths.profile(language).abbreviations)
     scorer = sentiment.scorer_for(language, wishes.scores_file, tokenizer)
     most_scored = max(_SCORED_SENTENCES // len(sources), _LEAST_SCORED_SENTENCES)
     named = dict(zip(_short_names(sources), sources, strict=True))

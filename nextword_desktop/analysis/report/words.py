@@ -47,7 +47,7 @@ class NeighbourRow(NamedTuple):
 
 def kinds_of(spellings: Sequence[str], language: str, *, show_profanity: bool) -> Kinds:
     """An empty spelling stands for something that is no word."""
-    stop_words = frozenset(paths.word_list(language, "stop-words"))
+    stop_words = frozenset(paths.profile(language).stop_words)
     is_profane = ProfanityFilter().blocks
 
     def kind(word: str) -> int:

@@ -30,9 +30,9 @@ def total(scores: Vector) -> float:
 
 
 class CacheModel:
-    def __init__(self, lexicon: Lexicon, influence: CacheParameters) -> None:
+    def __init__(self, lexicon: Lexicon, parameters: CacheParameters) -> None:
         self._lexicon = lexicon
-        self._influence = influence
+        self._parameters = parameters
         self._uses: Vector = np.zeros(lexicon.known, np.float32)
         self._lifts: Vector = np.ones(lexicon.known, np.float32)
         self._phrases = NgramTable()
@@ -62,14 +62,14 @@ class CacheModel:
         """The result is proportional to a distribution. `out` can be `scores`."""
         np.multiply(scores, self.lifts(), out=out)
         mass = 0.0
-        influence = self._influence
-        followers = zip(self._phrases.followers(context), influence.phrase_doubts, strict=False)
+        parameters = self._parameters
+        followers = zip(self._phrases.followers(context), parameters.phrase_doubts, strict=False)
         for (words, uses), (doubt, doubt_per_word) in followers:
             mass = mass or total(out)
             different = float(len(words))
-            if influence.discount:
+            if parameters.discount:
                 once = np.minimum(uses, 1)
-                uses, different = np.subtract(uses, influence.discount * once), total(once)
+                uses, different = np.subtract(uses, parameters.discount * once), total(once)
             shares = uses * (mass / (doubt + doubt_per_word * different))
             np.add.at(out, words, shares)
             mass += total(shares)
@@ -79,6 +79,6 @@ class CacheModel:
         words = words[words >= self._lexicon.vocabulary.first_word]
         # Kneser-Ney's unigram counts contexts and not uses, which understates common words.
         frequencies = self._lexicon.unigram.take(words) ** 1.25 * 18
-        expected = self._influence.expected_in_tokens * frequencies
+        expected = self._parameters.expected_in_tokens * frequencies
         uses = np.maximum(self._uses.take(words), 0)
-        self._lifts[words] = (1 + uses / expected) ** self._influence.lift_power
+        self._lifts[words] = (1 + uses / expected) ** self._parameters.lift_power

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword_desktop.model.ngrams import Vector
-from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID, Vocabulary
-from nextword_desktop.neural.prompt import Prompt
+from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID
+from nextword_desktop.neural.prompt import Prompt, prompt_before
 from nextword_desktop.predict.lexicon import Lexicon
 from nextword_desktop.predict.sources.cache_model import total
+from nextword_desktop.predict.sources.source import Context, Mix, Source
 from nextword_desktop.text.tokenizer import LONGEST_WORD
 
 if TYPE_CHECKING:
@@ -43,38 +44,32 @@ def first_tokens(tokens: "Tokens", forms: list[str]) -> NDArray[np.uint16]:
     return found.reshape(2, len(_WRITINGS), len(forms))
 
 
-class NeuralSource:
-    def __init__(self, tokens: "Tokens", forecaster: Forecaster, vocabulary: Vocabulary) -> None:
+class NeuralSource(Source):
+    def __init__(self, tokens: "Tokens", forecaster: Forecaster, lexicon: Lexicon) -> None:
         """This takes a moment, and any thread can do it."""
-        self._tokens, self._forecaster = tokens, forecaster
-        self._first_word = vocabulary.first_word
+        self._tokens, self._forecaster, self._lexicon = tokens, forecaster, lexicon
+        vocabulary = lexicon.vocabulary
         words = range(vocabulary.first_word, len(vocabulary))
         parts = (words[at : at + _WORDS_AT_ONCE] for at in range(0, len(words) + 1, _WORDS_AT_ONCE))
         tables = [first_tokens(tokens, list(map(vocabulary.form, part))) for part in parts]
         self._firsts = np.concatenate(tables, axis=2)
         self._forecasts: dict[Prompt, Forecast] = {}
 
-    def mix(
-        self,
-        scores: Vector,
-        lifts: Vector,
-        lexicon: Lexicon,
-        prompt: Prompt,
-        *,
-        case_hidden: bool,
-    ) -> Vector | None:
-        """A distribution over the lexicon, which this may add words to. START has the non-words.
-
-        `scores` are those of the model and the document, and `lifts` the document's part in them.
-        """
-        first = self._first_word
-        self._cover(lexicon)
+    def mix(self, mix: Mix, context: Context) -> Mix:
+        """The score of START stands for all that is no word of the lexicon."""
+        if context.text is None:
+            return mix
+        lexicon, scores, case_hidden = self._lexicon, mix.scores, context.case_hidden
+        first, prompt = lexicon.vocabulary.first_word, prompt_before(context.text)
+        if new := range(first + self._firsts.shape[2], len(lexicon)):
+            added = first_tokens(self._tokens, list(map(lexicon.form, new)))
+            self._firsts = np.concatenate((self._firsts, added), axis=2)
         firsts = self._firsts[int(prompt.spaced)].astype(np.intp)
         writings = _WRITINGS_IF_CASE_IS_HIDDEN if case_hidden else _WRITINGS
         writings = writings / writings.sum()
         everything, all_words = total(scores), total(scores[first:])
         if not all_words:
-            return None
+            return mix
         words = scores[first:] / np.float32(all_words)
         unknown = scores.item(UNKNOWN_ID) / everything
         expected = np.full(len(self._tokens), _UNKNOWN_PER_TOKEN * unknown + 1e-20, np.float32)
@@ -82,31 +77,34 @@ class NeuralSource:
             np.add.at(expected, tokens, words * weight)
         forecast = self._forecast(prompt, expected)
         if forecast is None:
-            return None
+            return mix._replace(is_provisional=True)
 
-        spelt = [
-            (lexicon.id_of(word, case_hidden), chance)
-            for word, chance in forecast.words.items()
-            if len(word) <= LONGEST_WORD
-        ]
-        lexicon.update_columns()
-        mixed = np.zeros(len(lexicon), np.float32)
-        ours = mixed[first : len(scores)]
+        mixed = np.zeros_like(scores)
+        ours = mixed[first:]
         ratios = forecast.tokens / expected
         for tokens, weight in zip(firsts, writings, strict=True):
             ours += (ratios * weight).take(tokens)
         ours *= words
-        for word, chance in spelt:
-            mixed[word] += chance
+        unlisted = {}
+        for word, chance in forecast.words.items():
+            found = lexicon.find(word, case_hidden)
+            if found != UNKNOWN_ID and (case_hidden or lexicon.form(found) == word):
+                mixed[found] += chance
+            elif len(word) <= LONGEST_WORD:
+                mixed[START_ID] += chance
+                unlisted[word] = chance
         # Its choice among words counts the same, however sure it is that a word comes at all.
         is_word = _SHARE * total(mixed) + (1 - _SHARE) * all_words / everything
         # The network has read the end of the document itself, so the full lift would be too much.
-        ours *= np.sqrt(np.sqrt(lifts[first:]))
-        mixed *= np.float32(is_word * _SHARE / (total(mixed) + 1e-20))
+        if mix.lifts is not None:
+            ours *= np.sqrt(np.sqrt(mix.lifts[first:]))
+        scale = is_word * _SHARE / (total(mixed) + 1e-20)
+        mixed *= np.float32(scale)
         ours += words * np.float32(is_word * (1 - _SHARE))
         mixed[UNKNOWN_ID] = unknown
-        mixed[START_ID] = max(1 - is_word - unknown, 0)
-        return mixed
+        mixed[START_ID] += max(1 - is_word - unknown, 0)
+        unlisted = {word: each * scale / mixed.item(START_ID) for word, each in unlisted.items()}
+        return mix._replace(scores=mixed, unlisted=unlisted, is_neural=True)
 
     def _forecast(self, prompt: Prompt, expected: Vector) -> "Forecast | None":
         forecast = self._forecasts.pop(prompt, None) or self._forecaster(prompt, expected)
@@ -115,8 +113,3 @@ class NeuralSource:
             if len(self._forecasts) > _MOST_REMEMBERED:
                 del self._forecasts[next(iter(self._forecasts))]
         return forecast
-
-    def _cover(self, lexicon: Lexicon) -> None:
-        if new := range(self._first_word + self._firsts.shape[2], len(lexicon)):
-            added = first_tokens(self._tokens, list(map(lexicon.form, new)))
-            self._firsts = np.concatenate((self._firsts, added), axis=2)

@@ -44,7 +44,7 @@ class EditCosts:
         self._neighbours |= self._neighbours.T
         self._instead = np.where(self._neighbours, _NEIGHBOUR_INSTEAD, _OTHER_INSTEAD)
         self._instead = self._instead.astype(np.float32)
-        for group in paths.word_list(language, "alike"):
+        for group in paths.profile(language).alike:
             for one, other in permutations(group, 2):
                 self._instead[_code(one), _code(other)] = _ALIKE_INSTEAD
         np.fill_diagonal(self._instead, 0)

@@ -103,12 +103,11 @@ class Repairer:
         letters = self._lexicon.spellings.letters(words, self._slips.letters_needed(typed))
         return self._slips.costs(typed, *letters)
 
-    def _is_likely_slip(self, word: int) -> bool:
-        """For an extra word: whether it is a common one mistyped, unfinished or run together."""
+    def _is_likely_slip(self, form: str) -> bool:
+        """Whether it is unknown, and a common word mistyped, unfinished or run together."""
         lexicon = self._lexicon
-        form = lexicon.form(word)
         key = folding.key(form)
-        if lexicon.model_id(word) != UNKNOWN_ID or len(key) > _LONGEST:
+        if lexicon.vocabulary.find(form) != UNKNOWN_ID or len(key) > _LONGEST:
             return False
         if len(key) < SHORTEST:
             return form.islower()

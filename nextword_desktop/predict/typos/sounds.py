@@ -12,7 +12,7 @@ _LETTERS = 14
 
 class Sounds:
     def __init__(self, lexicon: Lexicon, language: str) -> None:
-        self._pronunciation = Pronunciation(paths.word_list(language, "sounds"))
+        self._pronunciation = Pronunciation(paths.profile(language).sounds)
         first = lexicon.vocabulary.first_word
         commonest = np.argsort(-lexicon.unigram[first : lexicon.known])[:_MOST_WORDS] + first
         keys = map(lexicon.vocabulary.key, commonest.tolist())

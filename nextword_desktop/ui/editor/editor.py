@@ -90,13 +90,12 @@ class Editor(TextArea):
         lines = self.buffer.lines
         return lines[start.line][: start.column], lines[end.line][end.column :]
 
-    def accept(self, word: str, *, one_word: bool = False) -> int:
+    def accept(self, edit: Edit) -> int:
         """Insert a suggestion, and return how many keys that saved."""
         if self.is_composing or self.isReadOnly():
             return 0
-        edit = accept(*self.sides(), word, auto_space=self._settings.auto_space, one_word=one_word)
         # A snippet is no more the user's way with words than a paste is.
-        self._make(edit, typed=len(word.split()) == 1)
+        self._make(edit, typed=len(edit.text.split()) == 1)
         return max(0, len(edit.text) + min(edit.start, 0) - 1)
 
     def take_phrase(self, count: int) -> int:

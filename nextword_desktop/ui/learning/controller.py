@@ -31,17 +31,17 @@ class LearningController(QObject):
     """Words were added or deleted by other means than typing."""
 
     def __init__(
-        self, parent: QObject, services: Services, assistant: SuggestionController
+        self, parent: QObject, services: Services, suggestions: SuggestionController
     ) -> None:
         super().__init__(parent)
-        self._services, self._assistant = services, assistant
+        self._services, self._suggestions = services, suggestions
         self._typed: dict[Editor, Authorship] = {}
         self._cancelled = threading.Event()
         self.queue = IoQueue(services.dispatcher)
         services.unfinished.append(self.queue)
         services.settings_changed.connect(self._on_settings)
         # Only now, so that the first suggestions never wait for it.
-        assistant.became_ready.connect(self.reload)
+        suggestions.became_ready.connect(self.reload)
 
     def watch(self, tab: Tab) -> None:
         editor = tab.editor
@@ -63,7 +63,7 @@ class LearningController(QObject):
             editor.buffer.lines, None if finished else editor.place()
         )
         if passages:
-            self.run(lambda learner: learner.learn_typed(passages), self._assistant.teach)
+            self.run(lambda learner: learner.learn_typed(passages), self._suggestions.add_learned)
 
     def drop_typed(self) -> None:
         for authorship in self._typed.values():
@@ -128,8 +128,8 @@ class LearningController(QObject):
         if settings.learning != "on":
             self.drop_typed()
 
-    def _replace(self, lesson: "NgramCounts | None") -> None:
-        self._assistant.teach(lesson, afresh=True)
+    def _replace(self, counts: "NgramCounts | None") -> None:
+        self._suggestions.add_learned(counts, afresh=True)
         self.changed.emit()
 
     def _on_failure(self, error: NextwordError) -> None:

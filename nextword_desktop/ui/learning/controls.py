@@ -5,15 +5,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QAbstractButton
 
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text import folding
 from nextword_desktop.ui.dialogs import prompts
+from nextword_desktop.ui.learning.controller import LearningController
+from nextword_desktop.ui.suggestions.controller import SuggestionController
+from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.notices import Notices
 from nextword_desktop.ui.widgets.tile import Look
 
 if TYPE_CHECKING:
     from nextword_desktop.learning.importing import Report
-    from nextword_desktop.ui.window import Window
 
 _OFFER = (
     "Nextword can learn the words and phrases that you type, to suggest them sooner."
@@ -25,13 +29,21 @@ _MOST_PROBLEMS = 3
 
 
 class LearningControls(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._services, self._notices = window, window.services, window.notices
-        window.status.learning.clicked.connect(self.toggle)
-        window.suggestions.never.clicked.connect(self.toggle_banning)
-        window.assistant.banned.connect(self._ban)
-        window.assistant.banning_changed.connect(self._show_banning)
+    def __init__(
+        self,
+        services: Services,
+        notices: Notices,
+        button: QAbstractButton,
+        learner: LearningController,
+        suggestions: SuggestionController,
+    ) -> None:
+        super().__init__(notices)
+        self._services, self._notices, self._button = services, notices, button
+        self._learner, self._suggestions = learner, suggestions
+        button.clicked.connect(self.toggle)
+        suggestions.bar.never.clicked.connect(self.toggle_banning)
+        suggestions.banned.connect(self._ban)
+        suggestions.banning_changed.connect(self._show_banning)
         self._services.trouble.connect(self._on_trouble)
         self._services.settings_changed.connect(self._show_state)
         self._show_state(self._services.settings)
@@ -44,25 +56,23 @@ class LearningControls(QObject):
         self._services.change_settings(learning="paused" if on else "on")
 
     def toggle_banning(self) -> None:
-        self._window.assistant.set_banning(not self._window.assistant.is_banning)
+        self._suggestions.set_banning(not self._suggestions.is_banning)
 
     def choose_files(self) -> None:
         prompts.choose_files(
-            self._window, self._services, None, self.learn_from, "Learn from Files"
+            self._notices, self._services, None, self.learn_from, "Learn from Files"
         )
 
     def choose_folder(self) -> None:
-        prompts.choose_folder(self._window, self._services, "Learn from a Folder", self.learn_from)
+        prompts.choose_folder(self._notices, self._services, "Learn from a Folder", self.learn_from)
 
     def show_words(self) -> None:
-        from nextword_desktop.ui.learning.words_dialog import (
-            WordsDialog,  # Not needed for the first paint.
-        )
+        from nextword_desktop.ui.learning.words_dialog import WordsDialog  # Loaded when needed.
 
-        prompts.present(WordsDialog(self._window, self._services, self._window.learner))
+        prompts.present(WordsDialog(self._notices, self._services, self._learner))
 
     def learn_from(self, paths: list[Path]) -> None:
-        learner = self._window.learner
+        learner = self._learner
         if _IMPORT in self._notices.shown and learner.queue.is_busy:
             self._notices.tell("busy", "Nextword is still learning from other files.")
             return
@@ -91,7 +101,7 @@ class LearningControls(QObject):
 
     def _show_state(self, settings: Settings) -> None:
         state = settings.learning if settings.learning in ("on", "paused") else "off"
-        button = self._window.status.learning
+        button = self._button
         button.setText(f"Learning {state}")
         button.setToolTip("Pause learning" if state == "on" else "Learn from what I type")
         button.setAccessibleName(f"{button.text()}. {button.toolTip()}")
@@ -100,7 +110,7 @@ class LearningControls(QObject):
             self._notices.clear("offer")
 
     def _show_banning(self, banning: bool) -> None:
-        bar = self._window.suggestions
+        bar = self._suggestions.bar
         bar.never.set_look(Look.ON if banning else Look.QUIET)
         bar.never.setChecked(banning)
         for button in bar.buttons:

@@ -22,7 +22,7 @@ from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.own_models import OwnModels
 from nextword_desktop.ui.dialogs import prompts
-from nextword_desktop.ui.models.selection import ModelSelection, set_own_model, toggle_language
+from nextword_desktop.ui.models.selection import selection_of, set_own_model, toggle_language
 from nextword_desktop.ui.models.workshop import Workshop
 from nextword_desktop.ui.status_bar import language_name
 from nextword_desktop.ui.system.services import Services
@@ -95,6 +95,7 @@ class ModelsDialog(QDialog):
 
         services.settings_changed.connect(self._show_state)
         workshop.changed.connect(self._list)
+        workshop.show_on(self.notices, self.finished)
         self._list()
 
     def _list(self) -> None:
@@ -121,8 +122,8 @@ class ModelsDialog(QDialog):
                 item.setText(1, "✓" if self._is_on(entry) else "")
         current, idle = self._current(), not self._workshop.is_busy
         is_on = current is not None and self._is_on(current)
-        choice = ModelSelection.of(self._services)
-        is_only = is_on and len(choice.languages) + len(choice.own) == 1
+        selection = selection_of(self._services)
+        is_only = is_on and len(selection.languages) + len(selection.own) == 1
         self._mix.setText("Ta&ke Out" if is_on else "&Mix In")
         self._mix.setAccessibleName(self._mix.text().replace("&", ""))
         for button in (self._alone, self._mix):
@@ -137,8 +138,8 @@ class ModelsDialog(QDialog):
         return self._entries[row] if row >= 0 else None
 
     def _is_on(self, entry: _Entry) -> bool:
-        choice = ModelSelection.of(self._services)
-        return entry.code in choice.languages or entry.path in choice.own
+        selection = selection_of(self._services)
+        return entry.code in selection.languages or entry.path in selection.own
 
     def _use_alone(self) -> None:
         if (entry := self._current()) and entry.code:

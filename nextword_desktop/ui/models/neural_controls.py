@@ -2,29 +2,30 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from nextword_desktop.engine.worker import Neural
+from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural.releases import DEFAULT, RELEASES
 from nextword_desktop.ui.dialogs import prompts
+from nextword_desktop.ui.suggestions.controller import SuggestionController
 from nextword_desktop.ui.system.command import RunningCommand
-
-if TYPE_CHECKING:
-    from nextword_desktop.ui.window import Window
+from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.notices import Notices
 
 _TOPIC = "neural"
 _OFFER = "A neural model makes English suggestions much better. It runs on this computer."
 
 
 class NeuralControls(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._services, self._notices = window, window.services, window.notices
+    def __init__(
+        self, services: Services, notices: Notices, suggestions: SuggestionController
+    ) -> None:
+        super().__init__(notices)
+        self._services, self._notices, self._suggestions = services, notices, suggestions
         self.state = Neural.UNUSED
         self.command: RunningCommand | None = None
-        window.assistant.neural_changed.connect(self._on_state)
+        suggestions.neural_changed.connect(self._on_state)
 
     def download(self, size: str = DEFAULT) -> None:
         self._install(RELEASES[size].name, "--size", size)
@@ -33,7 +34,7 @@ class NeuralControls(QObject):
         def chosen(folders: list[Path]) -> None:
             self._install("the neural model", "--from", folders[0].absolute())
 
-        prompts.choose_folder(self._window, self._services, "Folder with SmolLM2", chosen)
+        prompts.choose_folder(self._notices, self._services, "Folder with SmolLM2", chosen)
 
     def remove(self) -> None:
         if command := self._run("remove"):
@@ -51,18 +52,17 @@ class NeuralControls(QObject):
             return None
         self.command = RunningCommand(self, self._services.neural_home, ["neural", *arguments])
         # Windows cannot replace the files of a model that is in use.
-        self._window.assistant.hold_neural(True)
+        self._suggestions.hold_neural(True)
         self.command.ended.connect(self._on_end)
         self.command.failed.connect(self._on_failure)
         return self.command
 
     def _on_end(self) -> None:
         self.command = None
-        self._window.assistant.hold_neural(False)
+        self._suggestions.hold_neural(False)
 
     def _on_state(self, state: Neural, problem: str) -> None:
         self.state = state
-        self._window.status.show_neural(state is Neural.ON)
         download = {f"&Download ({RELEASES[DEFAULT].download_mb} MB)": self.download}
         if problem:
             message = f"{problem} The compact model carries on."

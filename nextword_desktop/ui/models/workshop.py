@@ -4,9 +4,8 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtCore import QObject, QUrl, Signal, SignalInstance
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
@@ -14,14 +13,13 @@ from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.atomic import make_private_folder
 from nextword_desktop.storage.own_models import file_name
 from nextword_desktop.ui.dialogs import prompts
+from nextword_desktop.ui.files.tab import Tab
 from nextword_desktop.ui.models.selection import set_own_model
 from nextword_desktop.ui.system.background import IoQueue
 from nextword_desktop.ui.system.command import RunningCommand
+from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets.controls import Command
 from nextword_desktop.ui.widgets.notices import Notices
-
-if TYPE_CHECKING:
-    from nextword_desktop.ui.window import Window
 
 TOPIC = "workshop"
 
@@ -30,11 +28,13 @@ class Workshop(QObject):
     changed = Signal()
     """The list of models, or whether work is going on."""
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._services = window, window.services
+    def __init__(self, services: Services, notices: Notices, current: Callable[[], Tab]) -> None:
+        super().__init__(notices)
+        self._services, self._current = services, current
+        self.language = "en"
+        """That of the open document."""
         self.queue = IoQueue(self._services.dispatcher)
-        self._boards = [window.notices]
+        self._boards = [notices]
         self._command: RunningCommand | None = None
         self._task = ""
         self._scratch = self._services.home / "scratch"
@@ -44,14 +44,10 @@ class Workshop(QObject):
     def is_busy(self) -> bool:
         return bool(self._task)
 
-    def show_dialog(self) -> None:
-        from nextword_desktop.ui.models.dialog import ModelsDialog  # Not for the first paint.
-
-        dialog = ModelsDialog(self._window, self._services, self)
-        self._boards.append(dialog.notices)
-        dialog.finished.connect(partial(self._forget_board, dialog.notices))
-        self._show_progress(dialog.notices)
-        prompts.present(dialog)
+    def show_on(self, board: Notices, closed: SignalInstance) -> None:
+        self._boards.append(board)
+        closed.connect(lambda: self._boards.remove(board))
+        self._show_progress(board)
 
     def build(self, name: str, options: Sequence[str], inputs: Sequence[Path]) -> None:
         def start(output: Path) -> None:
@@ -86,7 +82,7 @@ class Workshop(QObject):
         self._report(parent, name, [], lambda: model)
 
     def report_on_text(self, parent: QWidget) -> None:
-        tab = self._window.tabs.current
+        tab = self._current()
         name, lines = Path(tab.name).stem, tab.editor.buffer.lines.copy()
 
         def write_copy() -> Path:
@@ -96,8 +92,7 @@ class Workshop(QObject):
             return copy
 
         if any(map(str.strip, lines)):
-            language = self._window.assistant.language or "en"
-            self._report(parent, name, ["--language", language], write_copy)
+            self._report(parent, name, ["--language", self.language], write_copy)
         else:
             self.tell("The document is empty, so there is nothing to report on.")
 
@@ -161,9 +156,6 @@ class Workshop(QObject):
     def _clear_boards(self) -> None:
         for board in self._boards:
             board.clear(TOPIC)
-
-    def _forget_board(self, board: Notices, _result: int) -> None:
-        self._boards.remove(board)
 
     def _clear_scratch(self) -> None:
         """The copy of a document must not outlast its report, even if the program was killed."""

@@ -1,42 +1,34 @@
-"""Joins the editor to the prediction thread, and decides whether a shown word may be accepted."""
+"""Joins the editors and the suggestion bar to the engine."""
 
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from nextword_desktop.engine.worker import Answer, Neural, Request, Worker
+from nextword_desktop.engine.engine import Engine
+from nextword_desktop.engine.neural_thread import Neural
+from nextword_desktop.engine.selection import LoadPredictor, ModelSelection
+from nextword_desktop.engine.worker import ThreadedWorker
 from nextword_desktop.neural.prompt import safe_cut
+from nextword_desktop.predict.request import SLOTS, Answer, Options, Request
 from nextword_desktop.storage.settings import Settings
-from nextword_desktop.text import folding
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.text.cursor import locate
+from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.text.gate import DOUBTFUL_CHUNKS
 from nextword_desktop.ui.access.repeat_guard import RepeatGuard
 from nextword_desktop.ui.editor.editor import Editor
 from nextword_desktop.ui.editor.text_area import Edited
-from nextword_desktop.ui.models.selection import LoadPredictor, ModelSelection
-from nextword_desktop.ui.pace import Pace
+from nextword_desktop.ui.suggestions.bar import SuggestionBar
 from nextword_desktop.ui.system.background import single_shot
 from nextword_desktop.ui.system.services import Services
 
 if TYPE_CHECKING:
     from nextword_desktop.predict.ngram_counts import NgramCounts
 
-_LINES_ABOVE = 2
-
-
-class _Word(NamedTuple):
-    """Identifies the word being typed, for as long as only its letters change."""
-
-    text: int
-    line: int
-    head: str
-
 
 class SuggestionController(QObject):
     suggested = Signal(object)
-    """An `Answer` to show."""
+    """The `Answer` that the bar now shows."""
     became_ready = Signal()
     became_unavailable = Signal(str)
     neural_changed = Signal(Neural, str)
@@ -45,46 +37,32 @@ class SuggestionController(QObject):
     banning_changed = Signal(bool)
     banned = Signal(str)
 
-    def __init__(self, parent: QObject, services: Services, load: LoadPredictor) -> None:
-        super().__init__(parent)
-        self._services = services
-        self._load = load
-        self._choice = ModelSelection.of(services)
-        self.worker = self._new_worker()
+    def __init__(self, bar: SuggestionBar, services: Services, load: LoadPredictor) -> None:
+        super().__init__(bar)
+        self.bar, self._services, self._load = bar, services, load
         self.is_banning = False
         """The next suggestion chosen is one never to show again."""
         self._editors: list[Editor] = []
         self._editor: Editor | None = None
-        self._asked: tuple[Request, _Word] | None = None
-        self._shown: tuple[Answer, _Word] | None = None
-        self._shown_for: dict[str, list[str]] = {}
-        self._begun: tuple[_Word, str] | None = None
         self._guard = RepeatGuard(services)
-        self._pace = Pace()
-        self._dismissed: Request | None = None
-        self._may_relabel = False
-        self._neural_on: bool | None = None
         self._neural_held = False
+        self._neural_on: bool | None = None
         # Fires once the key has been painted, and once for any number of changes.
         self._timer = single_shot(self, 0, self._ask)
+        self._make_engine(ModelSelection.of(services.settings, services.own_models))
+        bar.chosen.connect(self.accept)
         services.settings_changed.connect(self._configure)
         self._configure(services.settings)
 
     @property
     def is_current(self) -> bool:
         """Whether the words on show are those for the text and cursor as they are."""
-        answered = self._asked and self._shown and self._shown[0].request is self._asked[0]
-        return bool(answered) and not self._timer.isActive()
-
-    @property
-    def language(self) -> str:
-        """That of the words on show."""
-        return self._shown[0].language if self._shown else ""
+        return self.engine.is_current and not self._timer.isActive()
 
     def watch(self, editor: Editor) -> None:
         self._editors.append(editor)
         editor.escaped.connect(self._on_escape)
-        editor.stepped.connect(self._pace.note_key)
+        editor.stepped.connect(lambda: self.engine.note_key())
         editor.phrase_requested.connect(self._take_phrase)
         editor.edited.connect(partial(self._on_edit, editor))
         editor.replaced.connect(partial(self._on_replace, editor))
@@ -95,16 +73,19 @@ class SuggestionController(QObject):
 
     def forget(self, editor: Editor) -> None:
         self._editors.remove(editor)
-        self.worker.forget_text(id(editor))
+        self.worker.forget(id(editor))
         if editor is self._editor:
-            self._editor = self._shown = self._asked = None
+            self._editor = self.engine.offer = None
 
     def follow(self, editor: Editor) -> None:
         self._editor = editor
         self._timer.start()
 
-    def teach(self, lesson: "NgramCounts | None", *, afresh: bool = False) -> None:
-        self.worker.teach(lesson, afresh=afresh)
+    def add_learned(self, counts: "NgramCounts | None", *, afresh: bool = False) -> None:
+        if afresh:
+            self.worker.forget_learned()
+        if counts:
+            self.worker.add_learned(counts)
         self._timer.start()
 
     def hold_neural(self, held: bool) -> None:
@@ -118,50 +99,22 @@ class SuggestionController(QObject):
             self.banning_changed.emit(banning)
 
     def accept(self, slot: int) -> None:
-        editor = self._editor
-        if not editor or not self._shown or slot >= len(self._shown[0].words):
+        editor, offer = self._editor, self.engine.offer
+        if not editor or not offer or slot >= len(offer.words):
             return
-        answer, shown_at = self._shown
-        word = answer.words[slot]
         if self.is_banning:
             self._guard.allows()
             self.set_banning(False)
-            self.banned.emit(word)
+            self.banned.emit(offer.words[slot])
             return
-        request, here, prefix = self._look(editor)
-        current = (request.before, request.after) == (answer.request.before, answer.request.after)
-        if here != shown_at or not (current or folding.continues(word, prefix)):
-            return
-        if self._guard.allows():
-            typed_in_front = self._begun == (here, request.after)
-            one_word = current and answer.one_word and not typed_in_front
-            self.saved_keys.emit(editor.accept(word, one_word=one_word))
+        space = self._services.settings.auto_space
+        edit = self.engine.accept(slot, _cursor(editor)[0], id(editor), space=space)
+        if edit and self._guard.allows():
+            self.saved_keys.emit(editor.accept(edit))
             editor.setFocus()
 
     def loaded(self) -> None:
         self.became_ready.emit()
-
-    def answered(self, answer: Answer) -> None:
-        # An answer that was overtaken would only flicker.
-        if self._asked and answer.request is self._asked[0]:
-            here = self._asked[1]
-            shown = self._shown[0] if self._shown else None
-            if not self._shown or self._shown[1] != here:
-                self._shown_for = {}
-            elif shown and shown.request == answer.request and not self._may_relabel:
-                # Even Ctrl brings a new answer, and the finger is then on its way to a label.
-                late = answer.is_neural and not shown.is_neural
-                answer = shown._replace(request=answer.request) if late else answer
-            self._may_relabel = False
-            self._shown = answer, here
-            self._shown_for[answer.request.before] = answer.words
-            self.suggested.emit(answer)
-
-    def continued(self, request: Request, words: tuple[str, ...]) -> None:
-        editor = self._editor
-        is_wanted = self._asked and request is self._asked[0] and request != self._dismissed
-        if editor and is_wanted and self.is_current and not editor.grey.words:
-            editor.grey.show(words, locate(request.before).prefix)
 
     def neural_became(self, state: Neural, problem: str) -> None:
         self.neural_changed.emit(state, problem)
@@ -172,28 +125,37 @@ class SuggestionController(QObject):
         self._timer.start()
 
     def failed(self, message: str) -> None:
-        self._shown = None
+        self.bar.show_words([])
         self.became_unavailable.emit(message)
 
-    def _new_worker(self) -> Worker:
-        services = self._services
-        load = partial(self._load, self._choice)
-        return Worker(services.dispatcher, services.neural_home, load, self)
+    def _make_engine(self, selection: ModelSelection) -> None:
+        self.selection = selection
+        self._neural_on = None
+        post = self._services.dispatcher.post
+        self.worker = ThreadedWorker(partial(self._load, selection), post, self)
+        self.engine = Engine(self.worker, self._show_words, self._show_phrase)
 
     def _configure(self, settings: Settings) -> None:
-        if (choice := ModelSelection.of(self._services)) != self._choice:
-            self._choice = choice
+        if (selection := ModelSelection.of(settings, self._services.own_models)) != self.selection:
             self.worker.stop()
-            self.worker, self._neural_on = self._new_worker(), None
+            self._make_engine(selection)
             for editor in self._editors:
                 self._on_replace(editor)
             self.worker.start()
-        self.worker.configure(settings)
+        self._options = Options.of(settings)
         if (on := settings.neural and not self._neural_held) != self._neural_on:
             self._neural_on = on
-            self.worker.switch_neural(on)
-        self._may_relabel = True
+            self.worker.switch_neural(self._services.neural_home, on=on)
         self._timer.start()
+
+    def _show_words(self, answer: Answer) -> None:
+        self.bar.show_words(answer.words)
+        self.suggested.emit(answer)
+
+    def _show_phrase(self, answer: Answer) -> None:
+        editor = self._editor
+        if editor and answer.phrase.words and self.is_current and not editor.grey.words:
+            editor.grey.show(answer.phrase.words, answer.request.cursor.prefix)
 
     def _take_phrase(self, count: int) -> None:
         if self._editor and self._editor.grey.words and self._guard.allows():
@@ -201,7 +163,8 @@ class SuggestionController(QObject):
 
     def _on_escape(self) -> None:
         self.set_banning(False)
-        self._dismissed = self._look(self._editor)[0] if self._editor else None
+        if self._editor:
+            self.engine.dismiss_phrase(_cursor(self._editor)[0])
 
     def _make_way(self) -> None:
         self.worker.make_way()
@@ -210,62 +173,49 @@ class SuggestionController(QObject):
     def _on_edit(self, editor: Editor, edited: Edited) -> None:
         self.set_banning(False)
         if edited.old_lines != edited.new_lines:
-            # With the lines around them, which may announce a password or be one.
-            lines, first = editor.buffer.lines, edited.change.start.line
-            end = first + len(edited.new_lines)
-            above = lines[max(first - DOUBTFUL_CHUNKS, 0) : first]
-            below = lines[end : end + DOUBTFUL_CHUNKS]
+            first = edited.change.start.line
+            above, below = _margins(editor, first, first + len(edited.new_lines) - 1)
             old, new = ([*above, *each, *below] for each in (edited.old_lines, edited.new_lines))
-            self.worker.change_text(id(editor), old, new)
+            self.worker.edit(id(editor), old, new)
         self._timer.start()
 
     def _on_replace(self, editor: Editor) -> None:
-        self.worker.forget_text(id(editor))
-        self.worker.change_text(id(editor), [], editor.buffer.lines.copy())
+        self.worker.forget(id(editor))
+        self.worker.edit(id(editor), [], editor.buffer.lines.copy())
         self._timer.start()
 
     def _ask(self) -> None:
-        if self._editor:
-            request, here, prefix = self._look(self._editor)
-            if not prefix:
-                self._begun = here, request.after
-            self._asked = request, here
-            self.worker.ask(request, self._pace.deadline())
-
-    def _look(self, editor: Editor) -> tuple[Request, _Word, str]:
-        start, end = editor.selection()
-        before, after = editor.sides()
-        prefix = locate(before, after).prefix
-        here = _Word(id(editor), start.line, before[: len(before) - len(prefix)])
-        lines = tuple(editor.buffer.lines[line] for line in {start.line, end.line})
+        if not (editor := self._editor):
+            return
+        (cursor, lines), (before, after) = _cursor(editor), editor.sides()
         wants_phrase = (
             self._services.settings.phrases
-            and start == end
             and bool(before.strip())
-            and not after.strip()
+            and not (after.strip() or editor.textCursor().hasSelection())
             and editor.hasFocus()
             and not (editor.is_composing or editor.isReadOnly())
         )
-        first_line = start.line
-        if len(self._choice.languages) + len(self._choice.own) > 1:
-            # The lines above say which language a new one is likely to be in.
-            first_line = max(start.line - _LINES_ABOVE, 0)
-            near = editor.buffer.lines[first_line : start.line]
-            lines, before = (*near, *lines), "\n".join([*near, before])
-        passed_over: frozenset[str] = frozenset()
-        if self._services.settings.skip_passed_over and self._shown and self._shown[1] == here:
-            earlier = (
-                words
-                for typed, words in self._shown_for.items()
-                if typed != before and before.startswith(typed)
-            )
-            passed_over = frozenset(folding.spelling(word) for words in earlier for word in words)
-        above = _text_above(editor, first_line) if self._neural_on else ""
-        request = Request(id(editor), lines, before, after, passed_over, above, wants_phrase)
-        return request, here, prefix
+        above = _text_above(editor) if self._neural_on else ""
+        request = Request(cursor, self._options, SLOTS, wants_phrase, True, above)
+        self.engine.ask(request, id(editor), lines)
 
 
-def _text_above(editor: Editor, line: int) -> str:
+def _margins(editor: Editor, first: int, last: int) -> tuple[list[str], list[str]]:
+    """The lines around some others, which may announce a password or be one."""
+    lines, reach = editor.buffer.lines, DOUBTFUL_CHUNKS
+    return lines[max(first - reach, 0) : first], lines[last + 1 : last + 1 + reach]
+
+
+def _cursor(editor: Editor) -> tuple[Cursor, list[str]]:
+    """With its whole lines. A selection is left out."""
+    (start, end), (before, after) = editor.selection(), editor.sides()
+    above, below = _margins(editor, start.line, end.line)
+    own = [editor.buffer.lines[line] for line in sorted({start.line, end.line})]
+    return Cursor.at("\n".join([*above, before]), "\n".join([after, *below])), above + own + below
+
+
+def _text_above(editor: Editor) -> str:
+    line = max(editor.selection()[0].line - DOUBTFUL_CHUNKS, 0)
     start = editor.place_of(safe_cut(editor.position_of(Place(line, 0))))
     lines = editor.buffer.lines[start.line : line]
     return "\n".join([lines[0][start.column :], *lines[1:], ""]) if lines else ""

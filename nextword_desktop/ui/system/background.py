@@ -1,6 +1,5 @@
 """Running slow work off the GUI thread, and bringing its result back."""
 
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from nextword_desktop.errors import NextwordError
+from nextword_desktop.errors import NextwordError, explain
 
 T = TypeVar("T")
 
@@ -18,18 +17,6 @@ def single_shot(parent: QObject, milliseconds: int, slot: Callable[[], object]) 
     timer = QTimer(parent, singleShot=True, interval=milliseconds)
     timer.timeout.connect(slot)
     return timer
-
-
-def explain(error: Exception) -> NextwordError:
-    """Any failure as one that can be shown. Those that are bugs are reported as well."""
-    if isinstance(error, NextwordError):
-        return error
-    if isinstance(error, OSError):
-        return NextwordError(f"{error.strerror}.")
-    if isinstance(error, MemoryError):
-        return NextwordError("There is not enough memory.")
-    sys.excepthook(type(error), error, error.__traceback__)
-    return NextwordError(f"An internal error occurred ({type(error).__name__}).")
 
 
 class Dispatcher(QObject):

@@ -5,18 +5,13 @@ import os
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Callable
-from types import TracebackType
 
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop.engine.memory import use_one_heap
-from nextword_desktop.ui.system.command import RunningCommand
-from nextword_desktop.ui.window import Window
-
-_LONGEST_WAIT_SECONDS = 60
+from nextword_desktop.errors import report_without_text
 
 
 def make_application() -> QApplication:
@@ -38,13 +33,6 @@ def make_application() -> QApplication:
     return application
 
 
-def report_without_text(
-    kind: type[BaseException], _error: BaseException | None, trace: TracebackType | None
-) -> None:
-    """Where a bug is, without the exception's message, which may quote what was typed."""
-    print("Traceback:\n", *traceback.format_tb(trace), kind.__name__, sep="", file=sys.stderr)
-
-
 def on_termination(application: QApplication, end: Callable[[], object]) -> None:
     """Python handles a signal only when it next runs, so the signal has to wake Qt's loop."""
     if sys.platform == "win32":
@@ -56,14 +44,3 @@ def on_termination(application: QApplication, end: Callable[[], object]) -> None
         signal.signal(number, lambda *_: None)
     notifier = QSocketNotifier(reader, QSocketNotifier.Type.Read, application)
     notifier.activated.connect(lambda: os.read(reader, 64) and end())
-
-
-def finish(window: Window) -> None:
-    """Wait for every write that has begun."""
-    window.leave(keep_unsaved=True)
-    window.hide()
-    for queue in (window.services.own_files, *window.services.unfinished):
-        queue.wait(_LONGEST_WAIT_SECONDS)
-    for command in window.findChildren(RunningCommand):
-        command.wait()
-    window.assistant.worker.stop(wait_seconds=2)

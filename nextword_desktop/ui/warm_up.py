@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nextword_desktop.engine.worker import Neural
+from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural import installed
 from nextword_desktop.storage.encoding import detect_codec
 from nextword_desktop.ui.suggestions.controller import SuggestionController
@@ -19,9 +19,9 @@ class WarmUp:
         self._queue.run(partial(_start_neural_runtime, services))
         self._is_neural_loading = False
 
-    def before_showing(self, assistant: SuggestionController) -> None:
-        assistant.neural_changed.connect(self._on_neural)
-        assistant.became_ready.connect(self._start_detector)
+    def before_showing(self, suggestions: SuggestionController) -> None:
+        suggestions.neural_changed.connect(self._on_neural)
+        suggestions.became_ready.connect(self._start_detector)
         self._queue.wait(_LONGEST_WAIT_SECONDS)
 
     def _on_neural(self, state: Neural, _problem: str) -> None:

@@ -1,0 +1,16 @@
+"""The rules that differ from one language to the next. `resources/languages` explains each."""
+
+from typing import NamedTuple
+
+Entries = tuple[str, ...]
+
+
+class Profile(NamedTuple):
+    abbreviations: Entries = ()
+    contractions: Entries = ()
+    endings: Entries = ()
+    alike: Entries = ()
+    sounds: Entries = ()
+    slurs: Entries = ()
+    swearing: Entries = ()
+    stop_words: Entries = ()

@@ -1,0 +1,104 @@
+"""The prediction thread, with a plain queue in the place of a window's event loop."""
+
+import io
+import json
+import queue
+import subprocess
+import sys
+
+import pytest
+
+from nextword_desktop.cli.main import main
+from nextword_desktop.engine.engine import Engine
+from nextword_desktop.engine.neural_thread import Neural
+from nextword_desktop.engine.worker import ThreadedWorker
+from nextword_desktop.neural.network import KvCache
+from nextword_desktop.predict.request import Options, Request
+from nextword_desktop.predict.sources.compact import CompactSource
+from nextword_desktop.text.cursor import Cursor
+
+TYPED = "private words"
+
+
+class Client:
+    def __init__(self, predictor):
+        self.calls, self.neural = queue.SimpleQueue(), None
+        self.engine = Engine(ThreadedWorker(lambda: predictor, self.calls.put, self))
+        self.engine.worker.start()
+
+    def loaded(self):
+        pass
+
+    def neural_became(self, state, _problem):
+        self.neural = state
+
+    def wait(self, condition):
+        while not condition():
+            self.calls.get(timeout=20)()
+
+    def ask(self, before):
+        self.engine.ask(Request(Cursor.at(before), Options()))
+        self.wait(lambda: self.engine.is_current)
+        return self.engine.offer
+
+
+@pytest.fixture
+def client(tiny):
+    client = Client(tiny)
+    yield client
+    client.engine.worker.stop(wait_seconds=5)
+
+
+@pytest.fixture
+def break_once(monkeypatch):
+    """Makes a method fail at its next call. Gives the faults that were reported."""
+
+    def break_once(owner, name):
+        method, reported = getattr(owner, name), []
+
+        def broken(*_arguments):
+            monkeypatch.setattr(owner, name, method)
+            raise ZeroDivisionError(TYPED)
+
+        monkeypatch.setattr(owner, name, broken)
+        monkeypatch.setattr(sys, "excepthook", lambda kind, *_: reported.append(kind))
+        return reported
+
+    return break_once
+
+
+def test_a_fault_in_a_source_costs_one_answer(client, break_once):
+    reported = break_once(CompactSource, "mix")
+    assert client.ask("Thank you very ").words == []
+    assert client.ask("Thank you very ").words[0] == "much"
+    assert reported == [ZeroDivisionError]
+
+
+def test_a_fault_in_the_network_costs_one_neural_answer(client, neural_home, break_once):
+    client.engine._wait = 20
+    client.engine.worker.switch_neural(neural_home, on=True)
+    client.ask("")
+    client.wait(lambda: client.neural is Neural.ON)
+    reported = break_once(KvCache, "read")
+    answer = client.ask("Thank you very ")
+    assert (answer.words[0], answer.is_neural, reported) == ("much", False, [ZeroDivisionError])
+    assert client.ask("Thank you very much ").is_neural
+
+
+def test_a_fault_costs_the_line_protocol_one_line(break_once, monkeypatch, capfd):
+    break_once(CompactSource, "mix")
+    lines = io.BytesIO(b'{"text": "Thank you very "}\n' * 2)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(lines))
+    assert main(["predict", "--jsonl"]) == 0
+    printed, logged = capfd.readouterr()
+    first, second = map(json.loads, printed.splitlines())
+    assert (list(first), second["suggestions"][0]) == (["error"], "much")
+    assert "ZeroDivisionError" in logged
+    assert TYPED not in printed + logged
+
+
+def test_the_engine_loads_neither_qt_nor_numpy():
+    code = (
+        "import sys, nextword_desktop.engine.engine; print({'numpy', 'PySide6'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
