@@ -1,4 +1,4 @@
-"""One open text: its editor, the file that it belongs to, and whether the two still agree."""
+"""One open text: its editor, and the questions and messages about its file."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.disk import Fingerprint, fingerprint
 from nextword_desktop.storage.encoding import Encoding
+from nextword_desktop.storage.file_state import FileState
 from nextword_desktop.storage.recovery import Origin, RecoveryCopy
 from nextword_desktop.storage.saving import ChangedOnDiskError, Saved, UnencodableError, save_file
 from nextword_desktop.storage.settings import OpenTab
@@ -39,18 +40,14 @@ class Tab(QWidget):
         self.files = IoQueue(services.dispatcher)
         self.editor = Editor(services.settings)
         self.notices = Notices()
-        self.origin = Origin()
+        self.file = FileState(Origin())
         self.untitled_name = "Untitled"
         self.opening: OpenTab | None = None
         """What a new tab is still loading. Its origin has no path until that has succeeded."""
-        self._chosen_codec = ""
         self._loading: Loading | None = None
-        self._saved_state: Step | None = None
-        self._differs_anyway = False
         self._was_modified = False
         self.is_saving = False
         self._next_save: Command | None = None
-        self._seen_on_disk: Fingerprint | None = None
         self.recorder = Recorder(
             self.editor,
             copy or RecoveryCopy(services.recovery_folder),
@@ -69,6 +66,10 @@ class Tab(QWidget):
         services.settings_changed.connect(self.editor.apply_settings)
 
     @property
+    def origin(self) -> Origin:
+        return self.file.origin
+
+    @property
     def path(self) -> Path | None:
         return Path(self.opening.path) if self.opening and self.opening.path else self.origin.path
 
@@ -78,9 +79,8 @@ class Tab(QWidget):
 
     @property
     def is_modified(self) -> bool:
-        if not self.origin.path and self.editor.buffer.lines == [""]:
-            return False
-        return self._differs_anyway or self.editor.history.state is not self._saved_state
+        is_empty = self.editor.buffer.lines == [""]
+        return self.file.is_modified(self.editor.history.state, is_empty=is_empty)
 
     @property
     def is_busy(self) -> bool:
@@ -95,9 +95,7 @@ class Tab(QWidget):
 
     def describe(self) -> OpenTab:
         path, name = str(self.path or ""), self.recorder.copy.name
-        # An encoding that has not been saved yet is not the one to open the file in.
-        codec = "" if self._differs_anyway else self._chosen_codec
-        return self.opening or OpenTab(path, name, codec, *self.editor.place())
+        return self.opening or OpenTab(path, name, self.file.codec_to_open, *self.editor.place())
 
     def open(self, wanted: OpenTab, *, recover: bool = False, may_be_new: bool = False) -> None:
         """Fill this new tab, from its recovery copy or else from the file."""
@@ -119,7 +117,7 @@ class Tab(QWidget):
             choices = {"&Discard and Reload": partial(self.reload, codec, confirmed=True)}
             self.notices.tell("disk", "Reloading would discard your unsaved changes.", choices)
         else:
-            codec = codec or self.describe().codec
+            codec = codec or self.file.codec_to_open
             self._load(
                 partial(from_file, self.origin.path, codec or None), self.editor.place(), codec
             )
@@ -139,8 +137,8 @@ class Tab(QWidget):
 
     def set_encoding(self, encoding: Encoding) -> None:
         if encoding != self.origin.encoding and not self.is_busy:
-            self._chosen_codec = encoding.codec
-            self._diverge(self.origin._replace(encoding=encoding, round_trips=True))
+            self.file.choose_encoding(encoding)
+            self._on_file_changed()
 
     def set_newline(self, newline: str) -> None:
         buffer = self.editor.buffer
@@ -152,7 +150,7 @@ class Tab(QWidget):
 
     def check_disk(self) -> None:
         if self.origin.path and not self.is_busy and not self.files.is_busy:
-            look = partial(fingerprint, self.origin.path, self._seen_on_disk)
+            look = partial(fingerprint, self.origin.path, self.file.seen_on_disk)
             self.files.run(look, self._on_disk_seen)
 
     def close_for_good(self) -> None:
@@ -176,9 +174,8 @@ class Tab(QWidget):
                 self.notices.tell("disk", f"{result} The text here is unchanged.")
             return
         self.opening = None
-        self._chosen_codec = codec
-        self._agree(result.origin, None)
-        self._differs_anyway = result.unsaved
+        self._agree(FileState(result.origin, None, codec))
+        self.file.diverged = result.unsaved
         self.editor.select(result.place or place)
         self.editor.centerCursor()
         self.recorder.adopt()
@@ -216,8 +213,7 @@ class Tab(QWidget):
 
     def _on_saved(self, to: Origin, state: Step | None, then: Command | None, saved: Saved) -> None:
         self.is_saving = False
-        self._chosen_codec = self._chosen_codec and to.encoding.codec
-        self._agree(to._replace(fingerprint=saved.fingerprint), state)
+        self._agree(self.file.after_saving(to._replace(fingerprint=saved.fingerprint), state))
         self.recorder.flush()
         if saved.remark:
             self.notices.tell("remark", f"“{self.name}” was saved. {saved.remark}")
@@ -237,7 +233,7 @@ class Tab(QWidget):
         if isinstance(error, UnencodableError):
             choices = {"Save as &UTF-8": partial(again, to._replace(encoding=Encoding()))}
         elif isinstance(error, ChangedOnDiskError):
-            self._seen_on_disk = error.found
+            self.file.seen_on_disk = error.found
             self.notices.clear("disk")
             choices = {
                 "&Overwrite": partial(again, to._replace(fingerprint=error.found)),
@@ -247,16 +243,14 @@ class Tab(QWidget):
         self.notices.tell("save", str(error), choices)
 
     def _on_disk_seen(self, found: Fingerprint | None) -> None:
-        seen, self._seen_on_disk = self._seen_on_disk, found
-        if _same(found, seen):
+        edited = self.is_modified
+        if not self.file.see(found):
             return
-        if _same(found, self.origin.fingerprint):
+        if not self.file.has_conflict:
             self.notices.clear("disk")
             return
-        # The text as it is here now exists nowhere else.
-        edited = self.is_modified
         self.editor.history.end_step()
-        self._diverge(self.origin)
+        self._on_file_changed()
         if found is None:
             message = f"“{self.name}” was deleted or moved. Its text is still here."
             self.notices.tell("disk", message, {"&Save": self.save})
@@ -265,7 +259,7 @@ class Tab(QWidget):
                 "Discard Mine and &Reload" if edited else "&Reload": partial(
                     self._reload_offered, edited, self.editor.history.state
                 ),
-                "&Keep Mine": lambda: self._diverge(self.origin._replace(fingerprint=found)),
+                "&Keep Mine": self._keep_mine,
                 "Save &As…": self.save_as_requested.emit,
             }
             self.notices.tell("disk", str(ChangedOnDiskError(Path(self.name), found)), choices)
@@ -274,21 +268,18 @@ class Tab(QWidget):
         # A plain "Reload" does not cover what was typed after it was offered.
         self.reload(confirmed=warned or self.editor.history.state is state)
 
-    def _agree(self, origin: Origin, state: Step | None) -> None:
-        """The file now holds the text as it is in `state`."""
-        self.origin = origin
-        self._seen_on_disk = origin.fingerprint
-        self._saved_state = state
-        self._differs_anyway = False
+    def _keep_mine(self) -> None:
+        self.file.allow_overwriting()
+        self._on_file_changed()
+
+    def _agree(self, file: FileState) -> None:
+        self.file = file
         self.notices.clear("disk")
         self.notices.clear("save")
-        if origin.path:
-            self.file_used.emit(origin.path)
+        if file.origin.path:
+            self.file_used.emit(file.origin.path)
 
-    def _diverge(self, origin: Origin) -> None:
-        """The text differs from the file, in a way that undo cannot reverse."""
-        self.origin = origin
-        self._differs_anyway = True
+    def _on_file_changed(self) -> None:
         self.recorder.touch()
         self._announce()
 
@@ -306,7 +297,3 @@ class Tab(QWidget):
         elif "recovery" not in self.notices.shown:
             message = f"No recovery copy can be kept: {cause} Save your work."
             self.notices.tell("recovery", message)
-
-
-def _same(one: Fingerprint | None, other: Fingerprint | None) -> bool:
-    return (one and one.digest) == (other and other.digest)
