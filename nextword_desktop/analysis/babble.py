@@ -9,8 +9,9 @@ import numpy as np
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.model.ngrams import NgramModel
 from nextword_desktop.model.profanity import ProfanityFilter
+from nextword_desktop.predict.encoder import ids_of
 from nextword_desktop.text import case
-from nextword_desktop.text.tokenizer import CASE_HIDING, DASH, START, is_word, starts_sentence
+from nextword_desktop.text.tokenizer import DASH, is_word, starts_sentence
 
 LONGEST_SENTENCE = 60
 """In tokens. A model of text without full stops would never end one."""
@@ -45,10 +46,7 @@ class Babbler:
         """`opening`, which is whole words, and the rest of its sentence."""
         text = opening.strip()
         tokens = self._model.tokenizer.context(text.split())
-        ids = [
-            self._vocabulary.find(token, case_hidden=previous in CASE_HIDING)
-            for previous, token in zip([START, *tokens], tokens, strict=False)
-        ]
+        ids = ids_of(tokens, self._vocabulary.find)
         for left in reversed(range(LONGEST_SENTENCE)):
             # No mark follows another, or stands last but for the full stop.
             ids.append(self._draw(ids, marks=is_word(tokens[-1]) and left > 0))

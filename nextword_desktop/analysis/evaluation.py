@@ -1,24 +1,19 @@
 """Measuring models on test text, through the predictor that the window uses."""
 
-import multiprocessing
-import os
-import signal
-import threading
 import unicodedata
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from nextword_desktop.analysis.scores import Scores, mean_of, scores_of
-from nextword_desktop.analysis.typist import Tally, Typist, targets
+from nextword_desktop.analysis.typist import WORDS, Tally, Typist, targets
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.predict.predictor import Predictor
+from nextword_desktop.training.processes import in_processes
 from nextword_desktop.training.selection import Selection
 from nextword_desktop.training.sources import TextSource
 
@@ -113,9 +108,11 @@ def _result(
                 advance(typist.type(line))
             tally.add(typist.tally)
     else:
-        for number, (words, tally) in _typed_batches(candidate, trial, perplexity, jobs):
-            tallies[number].add(tally)
-            advance(words)
+        make_work = partial(partial, _type_batch, candidate, perplexity)
+        with closing(in_processes(make_work, _batches(trial), jobs)) as typed:
+            for number, tally in typed:
+                tallies[number].add(tally)
+                advance(int(tally[WORDS]))
     rows = list(map(scores_of, (source.name for source in trial.sources), tallies))
     size = candidate.path.stat().st_size + predictor.neural_size
     return Result(
@@ -136,47 +133,11 @@ def _batches(trial: Trial) -> Iterator[tuple[int, list[str]]]:
             yield number, batch
 
 
-def _type_batch(candidate: Candidate, lines: list[str], perplexity: bool) -> tuple[int, Tally]:
+def _type_batch(
+    candidate: Candidate, perplexity: bool, batch: tuple[int, list[str]]
+) -> tuple[int, Tally]:
     # A new predictor, so that no tie is broken by what this process happened to see before.
     typist = Typist(candidate.predictor(), document=False, perplexity=perplexity)
-    return sum(map(typist.type, lines)), typist.tally
-
-
-def _begin_worker(lifeline: Connection) -> None:
-    """A worker ends at once when the parent closes its end, be it by Ctrl-C or by being killed."""
-
-    def watch() -> None:
-        wait([lifeline])
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _typed_batches(
-    candidate: Candidate, trial: Trial, perplexity: bool, jobs: int
-) -> Iterator[tuple[int, tuple[int, Tally]]]:
-    """With their sources' numbers. Only a few batches are in memory at once."""
-    if jobs == 1:
-        for number, lines in _batches(trial):
-            yield number, _type_batch(candidate, lines, perplexity)
-        return
-    context = multiprocessing.get_context("spawn")
-    theirs, ours = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _begin_worker, (theirs,))
-    waiting: deque[tuple[int, Future[tuple[int, Tally]]]] = deque()
-    try:
-        for number, lines in _batches(trial):
-            waiting.append((number, pool.submit(_type_batch, candidate, lines, perplexity)))
-            if len(waiting) > 2 * jobs:
-                number, oldest = waiting.popleft()
-                yield number, oldest.result()
-        for number, future in waiting:
-            yield number, future.result()
-        pool.shutdown()
-    except BrokenProcessPool as error:
-        raise NextwordError("A worker was stopped, perhaps for memory. Try --jobs 1.") from error
-    finally:
-        ours.close()
-        pool.shutdown()
-        theirs.close()
+    for line in batch[1]:
+        typist.type(line)
+    return batch[0], typist.tally

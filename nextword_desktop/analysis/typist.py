@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 from nextword_desktop.engine.engine import Engine
 from nextword_desktop.engine.worker import Worker
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
+from nextword_desktop.predict.encoder import ids_of
 from nextword_desktop.predict.predictor import Predictor
 from nextword_desktop.predict.request import Answer, Request
 from nextword_desktop.text.cursor import Cursor
-from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
+from nextword_desktop.text.tokenizer import START, is_word
 
 # Not the tokenizer's words: a measure must not move with the thing that it measures.
 _TARGET = re.compile(
@@ -115,10 +116,8 @@ class Typist:
     def _read(self, line: str, counts: list[float]) -> None:
         """What the model alone makes of the line, token by token as it was trained."""
         context: list[int] = []
-        previous = START
-        for token in self._model.tokenizer.tokens(line):
-            found = self._find(token, case_hidden=previous in CASE_HIDING)
-            previous = token
+        tokens = self._model.tokenizer.tokens(line)
+        for token, found in zip(tokens, ids_of(tokens, self._find), strict=True):
             counts[READ_WORDS] += is_word(token)
             if token == START:
                 context.clear()

@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,16 +59,13 @@ def run(options: argparse.Namespace) -> None:
         neural=options.neural,
         mixed_with=options.mix,
     )
-    engine = Engine(Worker(predictor))
+    engine, slots = Engine(Worker(predictor)), options.top or SLOTS
 
     def ask(before: str) -> Answer:
-        cursor = Cursor.at(before)
-        return engine.answer(
-            Request(cursor, predictor.options, options.top or SLOTS, options.phrase)
-        )
+        return engine.answer(Request(Cursor.at(before), predictor.options, slots, options.phrase))
 
     if options.jsonl:
-        _serve(ask, predictor.learn if options.learn else len, top=bool(options.top))
+        _serve(partial(_reply, ask, predictor.learn if options.learn else len, options.top))
         return
     text = options.text
     if text is None:
@@ -81,14 +79,14 @@ def run(options: argparse.Namespace) -> None:
         print(*answer.phrase.words)
 
 
-def _serve(ask: Callable[[str], Answer], learn: Callable[[str], object], *, top: bool) -> None:
+def _serve(reply_to: Callable[[bytes], object]) -> None:
     sys.excepthook = report_without_text
     output = sys.stdout.buffer
     for number, line in enumerate(sys.stdin.buffer, 1):
         if line.isspace():
             continue
         try:
-            reply = _reply(line, ask, learn, top=top)
+            reply = reply_to(line)
         except Exception as error:  # noqa: BLE001 - A fault costs this line, and no other.
             reply = {"error": f"Line {number}: {explain(error)}"}
         output.write(json.dumps(reply).encode() + b"\n")
@@ -96,8 +94,8 @@ def _serve(ask: Callable[[str], Answer], learn: Callable[[str], object], *, top:
 
 
 def _reply(
-    line: bytes, ask: Callable[[str], Answer], learn: Callable[[str], object], *, top: bool
-) -> dict[str, Any]:
+    ask: Callable[[str], Answer], learn: Callable[[str], object], top: int, line: bytes
+) -> object:
     try:
         request = json.loads(line.decode("utf-8").removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from nextword_desktop.engine.memory import release_memory
 from nextword_desktop.engine.neural_thread import Neural, NeuralThread, Post
@@ -15,7 +15,7 @@ from nextword_desktop.predict.request import Answer, Request
 
 if TYPE_CHECKING:
     from nextword_desktop import Predictor
-    from nextword_desktop.predict.ngram_counts import NgramCounts
+    from nextword_desktop.predict.counting import NgramCounts
     from nextword_desktop.predict.sources.document import Document
 
 _LEARNED = -1  # In the backlog, in the place of a text's number.
@@ -39,6 +39,7 @@ class Worker:
         if predictor:
             self._predictor = predictor
         self._documents: dict[int, Document] = defaultdict(lambda: self._predictor.new_document())
+        self._backlog: deque[tuple[int, Iterator[bool]]] = deque()
 
     def edit(self, text: int, old: Sequence[str], new: Sequence[str]) -> None:
         self._update(lambda: self._step_through(text, self._documents[text].edit(old, new)))
@@ -66,19 +67,24 @@ class Worker:
 
     def _update(self, update: Callable[[], object]) -> None:
         update()
+        while self._backlog:
+            deque(self._backlog.popleft()[1], maxlen=0)
 
-    def _step_through(self, _text: int, steps: Iterator[bool]) -> None:
-        deque(steps, maxlen=0)
+    def _step_through(self, text: int, steps: Iterator[bool]) -> None:
+        if next(steps, False):
+            self._backlog.append((text, steps))
 
     def _forget(self, text: int) -> None:
         self._documents.pop(text, None)
+        self._backlog = deque(entry for entry in self._backlog if entry[0] != text)
 
 
-class Listener(Protocol):
-    def loaded(self) -> None: ...
-    def caught_up(self) -> None: ...
-    def neural_became(self, state: Neural, problem: str) -> None: ...
-    def failed(self, message: str) -> None: ...
+class Listener(NamedTuple):
+    loaded: Callable[[], object]
+    failed: Callable[[str], object]
+    neural_changed: Callable[[Neural, str], object]
+    caught_up: Callable[[], object]
+    """A large text or the learned words have been counted, so an answer may now be better."""
 
 
 class ThreadedWorker(Worker):
@@ -93,7 +99,6 @@ class ThreadedWorker(Worker):
         self._updates: list[Callable[[], object]] = []
         self._due: list[Callable[[], object]] = []
         self._waiting: Callable[[], object] | None = None
-        self._backlog: deque[tuple[int, Iterator[bool]]] = deque()
         self._neural: NeuralThread | None = None
         self._paused = self._stopped = False
         self._thread = threading.Thread(target=self._run, name="prediction", daemon=True)
@@ -130,14 +135,6 @@ class ThreadedWorker(Worker):
     def _update(self, update: Callable[[], object]) -> None:
         if not self._stopped:
             self._updates.append(update)
-
-    def _step_through(self, text: int, steps: Iterator[bool]) -> None:
-        if next(steps, False):
-            self._backlog.append((text, steps))
-
-    def _forget(self, text: int) -> None:
-        super()._forget(text)
-        self._backlog = deque(entry for entry in self._backlog if entry[0] != text)
 
     def _run(self) -> None:
         try:
@@ -202,7 +199,7 @@ class ThreadedWorker(Worker):
             self._neural = None
         english, folder = self._predictor.english, installed.find(home)
         state = Neural.UNUSED if not english else Neural.OFF if folder else Neural.ABSENT
-        report = partial(self._deliver, self._listener.neural_became)
+        report = partial(self._deliver, self._listener.neural_changed)
         report(Neural.LOADING if on and state is Neural.OFF else state, "")
         with self._wake:
             if on and english and folder and not self._stopped:

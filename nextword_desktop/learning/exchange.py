@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.predict.ngram_counts import NgramCounts
+from nextword_desktop.predict.counting import NgramCounts
 
 VERSION = 1
 _MARKER = "nextword-learned-words"

@@ -6,8 +6,7 @@ from pathlib import Path
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.learning import exchange
 from nextword_desktop.learning.store import Learned
-from nextword_desktop.predict.counting import NgramCounter
-from nextword_desktop.predict.ngram_counts import NgramCounts
+from nextword_desktop.predict.counting import NgramCounter, NgramCounts
 from nextword_desktop.storage.disk import fingerprint
 from nextword_desktop.storage.saving import replace_file
 

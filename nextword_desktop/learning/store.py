@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.predict.ngram_counts import HALF_LIFE, NgramCounts
+from nextword_desktop.predict.counting import HALF_LIFE, NgramCounts
 from nextword_desktop.storage.atomic import PRIVATE, make_private_folder, set_aside
 
 VERSION = 1

@@ -1,6 +1,6 @@
 """The envelope of a model file: marker, version, checksum, JSON metadata and named arrays.
 
-docs/architecture.md describes the bytes. What the arrays mean is in `ngrams` and `vocabulary`.
+docs/formats.md describes the bytes. What the arrays mean is in `ngrams` and `vocabulary`.
 """
 
 import json

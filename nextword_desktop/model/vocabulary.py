@@ -126,7 +126,7 @@ class Vocabulary:
             last += 1
         return range(first, last)
 
-    def find(self, token: str, *, case_hidden: bool = False) -> int:
+    def find(self, token: str, case_hidden: bool = False) -> int:
         """The id of the form that `token` stands for, or UNKNOWN_ID.
 
         With `case_hidden`, as at the start of a sentence, a leading capital means nothing.

@@ -24,7 +24,7 @@ _LARGEST_JSON = 50_000_000
 
 
 def install(release: Release, target: Path, advance: Advance) -> Installed:
-    with _workshop(target, release.download_mb + release.installed_mb) as work:
+    with _staging_folder(target, release.download_mb + release.installed_mb) as work:
         source = work / "download"
         advance("Downloading", 0)
         download(release, source, lambda done: advance("Downloading", _DOWNLOADED * done))
@@ -49,7 +49,7 @@ def install_from(
         releases = [release for release in releases if release.hashes[name] == found]
         if not releases:
             raise NextwordError(f"{source / name} is damaged, or is not that of {names}.")
-    with _workshop(target, releases[0].installed_mb) as work:
+    with _staging_folder(target, releases[0].installed_mb) as work:
         return _convert(releases[0], source, work, target, advance)
 
 
@@ -57,7 +57,7 @@ def remove(target: Path) -> bool:
     """Say whether there was a model."""
     if not target.parent.is_dir():
         return False
-    with _workshop(target, 0) as work:
+    with _staging_folder(target, 0) as work:
         return _retire(target, work)
 
 
@@ -95,7 +95,7 @@ def _retire(target: Path, work: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _workshop(target: Path, needed_mb: int) -> Iterator[Path]:
+def _staging_folder(target: Path, needed_mb: int) -> Iterator[Path]:
     """A folder beside `target` that is gone afterwards, or at the next try if we are killed."""
     work = target.with_name(f"{target.name}.partial")
     try:

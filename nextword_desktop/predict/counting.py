@@ -1,19 +1,37 @@
 """Counting the n-grams of a text. Whatever is learned, typed or imported, comes through here."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID, blank_earlier_sentences
 from nextword_desktop.predict.encoder import Encoder
-from nextword_desktop.predict.ngram_counts import NgramCounts
 from nextword_desktop.predict.sources.ngram_table import phrases_of
 from nextword_desktop.storage import paths
 from nextword_desktop.text.gate import screen
 from nextword_desktop.text.tokenizer import START, UNKNOWN, Tokenizer, is_word
 
+HALF_LIFE = 150_000
+"""A use counts half once the user has typed this many more tokens."""
 # Enough for a word not to be taken for a slip.
 _USES_OF_AN_ADDED_WORD = 3
+
+
+class NgramCounts(NamedTuple):
+    """What is learned from some text, in the form that is both stored and predicted from."""
+
+    tokens: list[str]
+    """As they were written. The first is the start of a sentence, and the second a blank."""
+    uses: NDArray[np.int64]
+    """How often each token was used. It never fades, and tells a slip from a word."""
+    phrases: NDArray[np.int64]
+    """Rows of four places in `tokens`: three of context, and the token that followed."""
+    weights: NDArray[np.float32]
+    """How much each phrase counts; 1 for a use just now."""
+    typed: int = 0
+    """By how many tokens it makes everything before it older."""
 
 
 class NgramCounter:

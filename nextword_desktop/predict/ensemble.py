@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.language import Language
+from nextword_desktop.predict.request import Request
 from nextword_desktop.predict.sources.cache_model import total
 from nextword_desktop.predict.sources.document import Document, DocumentSource
 from nextword_desktop.predict.sources.source import Mix
@@ -49,10 +50,10 @@ class Distribution(NamedTuple):
 
     def is_complete(self) -> bool:
         """Not if a source gave up, or if words have come since that have no score."""
-        for language, _, mix, _ in self.components:
-            if mix.is_provisional or len(mix.scores) != len(language.lexicon):
-                return False
-        return True
+        return not any(
+            mix.is_provisional or len(mix.scores) != len(model.lexicon)
+            for model, _, mix, _ in self.components
+        )
 
 
 class Ensemble:
@@ -69,8 +70,10 @@ class Ensemble:
         }
 
     def distribution(
-        self, head: str, above: str, document: Document, learned_weight: float | None
+        self, request: Request, document: Document, more: str = "", learned: float | None = None
     ) -> Distribution:
+        """After the request's text and `more`, perhaps with another weight for learned words."""
+        head = request.cursor.head + more
         chunks = last_chunks(head)
         shares = self._shares(head) if len(self._groups) > 1 else [1.0]
         components = []
@@ -79,7 +82,7 @@ class Ensemble:
             for model in group:
                 source, own = document.sources[self._models.index(model)], model.context(chunks)
                 reads = model.neural and share > _LEAST_SHARE_FOR_NEURAL
-                mix = model.mix(own, source, above + head if reads else None, learned_weight)
+                mix = model.mix(own, source, request.above + head if reads else None, learned)
                 weight = share * self._weights[model] / weights / total(mix.scores)
                 components.append(Component(model, source, mix, weight))
                 if model is self._groups[shares.index(max(shares))][0]:

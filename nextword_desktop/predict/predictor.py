@@ -3,16 +3,15 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.neural import installed
 from nextword_desktop.predict import hints, phrases, ranking
-from nextword_desktop.predict.counting import NgramCounter
+from nextword_desktop.predict.counting import NgramCounter, NgramCounts
 from nextword_desktop.predict.ensemble import Distribution, Ensemble
 from nextword_desktop.predict.language import Language
-from nextword_desktop.predict.ngram_counts import NgramCounts
 from nextword_desktop.predict.request import SLOTS, Answer, Options, Phrase, Request, Suggestion
 from nextword_desktop.predict.sources.document import Document, DocumentSource, check_length
 from nextword_desktop.predict.sources.learned import LearnedSource
@@ -49,6 +48,8 @@ class Predictor:
         self.options = Options(filter_profanity, tuple(allowed_words), repair=repair)
         self._ensemble = Ensemble(self.languages)
         self._cached: tuple[object, Distribution] | None = None
+        self._document = self.new_document()
+        self._counter = NgramCounter(each.code for each in self.languages)
         self.neural_size = self._load_neural() if neural else 0
 
     def predict(self, before: str, after: str = "", *, count: int = SLOTS) -> list[str]:
@@ -74,7 +75,7 @@ class Predictor:
         """This changes no weight, no lexicon and no document."""
         cursor = request.cursor
         distribution = self._distribution(request, document)
-        following = partial(self._distribution_after, request, document)
+        following = partial(self._ensemble.distribution, request, document)
         ranked, phrase = [], Phrase()
         if request.slots:
             is_wide = request.wants_hints or request.options.skip_passed_over
@@ -118,14 +119,6 @@ class Predictor:
         if self.english and self.english.neural is not source:
             self.english.neural, self._cached = source, None
 
-    @cached_property
-    def _document(self) -> Document:
-        return self.new_document()
-
-    @cached_property
-    def _counter(self) -> NgramCounter:
-        return NgramCounter(language.code for language in self.languages)
-
     def _ask(self, request: Request) -> Answer:
         self._document.focus_on(request.cursor)
         return self.suggest(request, self._document)
@@ -148,14 +141,8 @@ class Predictor:
         """It stays the same while one word is typed."""
         key = document, document.version, request.cursor.head, request.above
         if not (self._cached and self._cached[0] == key and self._cached[1].is_complete()):
-            self._cached = key, self._distribution_after(request, document, "", None)
+            self._cached = key, self._ensemble.distribution(request, document)
         return self._cached[1]
-
-    def _distribution_after(
-        self, request: Request, document: Document, more: str, learned_weight: float | None
-    ) -> Distribution:
-        head = request.cursor.head + more
-        return self._ensemble.distribution(head, request.above, document, learned_weight)
 
 
 def _shipped_models(language: str | Sequence[str]) -> list[Path]:

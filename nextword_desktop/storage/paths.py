@@ -44,4 +44,7 @@ def profile(language: str) -> Profile:
     """An empty one for a language that has none."""
     path = RESOURCES / "languages" / f"{language}.toml"
     rules = tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
-    return Profile(**{name: tuple(entries.split()) for name, entries in rules.items()})
+    lists: dict[str, Any] = {
+        name: tuple(entries.split()) for name, entries in rules.pop("lists", {}).items()
+    }
+    return Profile(**rules, **lists)

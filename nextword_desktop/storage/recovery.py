@@ -1,7 +1,7 @@
 """Recovery copies: for each unsaved text a private file, with a snapshot and a journal of edits.
 
 Each line of the file is a JSON array whose first item says what it is. A line that a crash has
-cut short is the last one, and all before it still holds. docs/architecture.md has the format.
+cut short is the last one, and all before it still holds. docs/formats.md has the format.
 """
 
 import json

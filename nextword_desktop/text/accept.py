@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from nextword_desktop.text.cursor import LINE_ENDS, chunk_before, in_double_quotes, locate
+from nextword_desktop.text.cursor import LINE_ENDS, Cursor, chunk_before, in_double_quotes
 from nextword_desktop.text.folding import APOSTROPHES, continues, key
 from nextword_desktop.text.tokenizer import DASH, OPEN_QUOTE, SYMBOL, pieces
 
@@ -30,24 +30,17 @@ class Edit(NamedTuple):
     space: Space = Space.NONE
 
 
-def accept(
-    before: str, after: str, word: str, *, auto_space: bool = True, one_word: bool = False
-) -> Edit:
+def accept(cursor: Cursor, word: str, *, auto_space: bool = True, one_word: bool = False) -> Edit:
     """The edit that puts `word` at the cursor.
 
     `one_word` says that the letters on both sides of the cursor are known to be a single word.
     Otherwise those after it go only if `word` accounts for them.
     """
-    prefix, tail, overhang = locate(before, after)
-    if prefix and prefix[-1] in APOSTROPHES and not continues(word, prefix):
-        prefix = tail = ""  # "the dogs'" was finished, and `word` is the next one.
-    if overhang:
-        start = end = overhang
-        head = before + after[:overhang]
-    else:
-        start = -len(prefix)
-        end = len(tail) if one_word or _covers(word, prefix, tail) else 0
-        head = before[: len(before) + start]
+    before, after, head, prefix, tail, _ = cursor
+    if prefix.endswith(tuple(APOSTROPHES)) and not continues(word, prefix):
+        head, prefix, tail = before, "", ""  # "the dogs'" was finished, and `word` is the next one.
+    start = len(head) - len(before)
+    end = max(start, len(tail) if one_word or _covers(word, prefix, tail) else 0)
     if not auto_space:
         return Edit(start, end, word)
 

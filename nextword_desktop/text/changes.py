@@ -1,11 +1,13 @@
 """Finding the part of a text that an edit changed."""
 
 from collections.abc import Callable
+from functools import cache
 
 import regex
 
 _MARGIN = r"\S*+(?:\s++\S++){0,%d}+"
 _MARGIN_BEFORE = r"(?r)(?:\S++\s++){0,%d}+\S*+"
+_compile = cache(regex.compile)
 
 
 def common_ends(old: str, new: str) -> tuple[int, int]:
@@ -35,17 +37,11 @@ def _longest(limit: int, same_between: Callable[[int, int], bool]) -> int:
     return low
 
 
-class Narrower:
-    """Cuts two versions of a text down to what differs, plus some whole chunks on each side."""
-
-    def __init__(self, chunks: int) -> None:
-        self._before = regex.compile(_MARGIN_BEFORE % chunks)
-        self._after = regex.compile(_MARGIN % chunks)
-
-    def __call__(self, old: str, new: str) -> tuple[str, str]:
-        start, end = common_ends(old, new)
-        before = self._before.match(old, 0, start)
-        after = self._after.match(old, len(old) - end)
-        start = before.start() if before else 0
-        end = len(old) - after.end() if after else 0
-        return old[start : len(old) - end], new[start : len(new) - end]
+def narrow(old: str, new: str, chunks: int) -> tuple[str, str]:
+    """Two versions of a text, cut down to what differs and so many whole chunks on each side."""
+    start, end = common_ends(old, new)
+    before = _compile(_MARGIN_BEFORE % chunks).match(old, 0, start)
+    after = _compile(_MARGIN % chunks).match(old, len(old) - end)
+    start = before.start() if before else 0
+    end = len(old) - after.end() if after else 0
+    return old[start : len(old) - end], new[start : len(new) - end]

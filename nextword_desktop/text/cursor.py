@@ -21,17 +21,6 @@ _CHUNK_AT_END = regex.compile(r"(?r)\S*")
 _CHUNK_AT_START = regex.compile(r"\S*")
 
 
-class Spot(NamedTuple):
-    """The cursor's place in a word, or in a number or address, which is never completed."""
-
-    prefix: str
-    """The word's letters before the cursor."""
-    tail: str
-    """The word's letters after the cursor; empty unless there is a prefix."""
-    overhang: int
-    """How much is left of a number, address or emoji that the cursor is inside."""
-
-
 class Cursor(NamedTuple):
     """The text on both sides of the cursor, and the word being typed in it."""
 
@@ -40,13 +29,15 @@ class Cursor(NamedTuple):
     head: str
     """All that comes before the word."""
     prefix: str
+    """The word's letters before the cursor. A number or an address is never completed."""
     tail: str
+    """Its letters after the cursor; empty unless there is a prefix."""
     rest: str
     """All that comes after the word."""
 
     @classmethod
     def at(cls, before: str, after: str = "") -> Self:
-        prefix, tail, overhang = locate(before, after)
+        prefix, tail, overhang = _locate(before, after)
         head = before[: len(before) - len(prefix)] + after[:overhang]
         return cls(before, after, head, prefix, tail, after[len(tail) + overhang :])
 
@@ -61,24 +52,25 @@ def chunk_after(after: str, longest: int | None = None) -> str:
     return match[0] if match else ""
 
 
-def locate(before: str, after: str = "") -> Spot:
+def _locate(before: str, after: str) -> tuple[str, str, int]:
+    """The prefix, the tail, and how much is left of a number or address that the cursor is in."""
     left = chunk_before(before)
     if not left:
-        return Spot("", "", 0)
+        return "", "", 0
     right = chunk_after(after, LONGEST_CHUNK + 1) if after else ""
     chunk, cursor = left + right, len(left)
     if len(chunk) > LONGEST_CHUNK:
-        return Spot("", "", len(chunk_after(after)))
+        return "", "", len(chunk_after(after))
     if not right and left.isalpha() and len(left) < 20:
-        return Spot(left, "", 0)
+        return left, "", 0
     for token, start, end in pieces(chunk):
         if start < cursor <= end and not is_word(token):
-            return Spot("", "", 0 if token in _COME_IN_PAIRS else end - cursor)
+            return "", "", 0 if token in _COME_IN_PAIRS else end - cursor
         # "we'" is on its way to "we're", unless the apostrophe closes a quotation.
         apostrophe = cursor == end + 1 and left[-1] in APOSTROPHES and is_word(token)
         if start < cursor <= end or (apostrophe and not in_single_quotes(before[:-1])):
-            return Spot(left[start:], chunk[cursor:end], 0)
-    return Spot("", "", 0)
+            return left[start:], chunk[cursor:end], 0
+    return "", "", 0
 
 
 def first_word(text: str, start: int) -> str:

@@ -6,6 +6,9 @@ Entries = tuple[str, ...]
 
 
 class Profile(NamedTuple):
+    name: str = ""
+    alphabet: str = ""
+    capital_nouns: bool = False
     abbreviations: Entries = ()
     contractions: Entries = ()
     endings: Entries = ()

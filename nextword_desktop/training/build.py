@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -64,20 +65,16 @@ def build(
         return job.run(sources, weights, samples, selection or Selection())
 
 
+@dataclass
 class _Job:
-    def __init__(
-        self,
-        recipe: Recipe,
-        output: Path,
-        spills: ExitStack,
-        resources: Resources,
-        progress: Progress,
-    ) -> None:
-        self._recipe = recipe
-        self._output = output
-        self._spills = spills
-        self._resources = resources
-        self._progress = progress
+    _recipe: Recipe
+    _output: Path
+    _spills: ExitStack
+    _resources: Resources
+    _progress: Progress
+
+    def __post_init__(self) -> None:
+        recipe, output, resources = self._recipe, self._output, self._resources
         self._tokenizer = Tokenizer(paths.profile(recipe.language).abbreviations)
         self._threads = resources.workers_for(parts.PART_ROWS * parts.ROW_BYTES)
         self._spill_folder = resources.spill_folder or output.parent

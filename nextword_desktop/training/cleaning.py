@@ -16,8 +16,6 @@ from nextword_desktop.text import case, folding
 from nextword_desktop.text.tokenizer import is_word, pieces
 from nextword_desktop.training.foreign import is_foreign
 
-__all__ = ["GAP", "STEPS", "Cleaning", "identity", "is_foreign", "without_duplicates"]
-
 STEPS = ("duplicates", "retweets", "profanity", "foreign", "contractions", "accents")
 GAP = "*"
 """Stands for a removed word, so that its neighbours do not become a phrase that nobody wrote."""

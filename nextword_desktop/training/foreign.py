@@ -5,7 +5,6 @@ and rare in this one. So most names and slang are not foreign, nor is Spanish wi
 """
 
 from functools import cache, lru_cache
-from string import ascii_lowercase
 
 import numpy as np
 
@@ -13,12 +12,6 @@ from nextword_desktop.model.ngrams import NgramModel
 from nextword_desktop.storage import paths
 from nextword_desktop.text import folding
 
-_ALPHABETS = {
-    "en": ascii_lowercase,
-    "de": ascii_lowercase + "äöüß",
-    "fi": ascii_lowercase + "äöåšž",
-    "ru": "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",
-}
 # Probabilities of single words. A loan such as "café" is at home above the last.
 _COMMON = 2e-5
 _RARE = 5e-6
@@ -29,10 +22,10 @@ _TIMES_COMMONER = 1000
 @lru_cache(maxsize=300_000)
 def is_foreign(word: str, language: str = "en") -> bool:
     """Nothing is foreign to a language that has no shipped model."""
-    if language not in _ALPHABETS:
+    if not (alphabet := paths.profile(language).alphabet):
         return False
     spelling = folding.spelling(word)
-    if any(map(str.isalpha, set(spelling).difference(_ALPHABETS[language]))):
+    if any(map(str.isalpha, set(spelling).difference(alphabet))):
         return _probability(spelling, language) < _AT_HOME
     elsewhere = _common_elsewhere(language).get(spelling)
     if elsewhere is None:
@@ -54,7 +47,7 @@ def _probability(spelling: str, language: str) -> float:
 @cache
 def _common_elsewhere(language: str) -> dict[str, float]:
     common: dict[str, float] = {}
-    for other in _ALPHABETS.keys() - {language}:
+    for other in set(paths.shipped_languages()) - {language}:
         model = _model(other)
         for word in np.flatnonzero(model.unigram > _COMMON).tolist():
             spelling = model.vocabulary.form(word).lower()

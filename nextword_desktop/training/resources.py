@@ -59,9 +59,16 @@ class Resources:
 
 
 def in_order(
-    work: Callable[[T], R], items: Iterable[T], threads: int, ahead: int = 2
+    work: Callable[[T], R],
+    items: Iterable[T],
+    threads: int,
+    ahead: int = 2,
+    interrupt: Callable[[], object] = bool,
 ) -> Generator[R, None, None]:
-    """`map` on threads, which numpy lets run at once. It takes `ahead` items for each thread."""
+    """`map` on threads, which numpy lets run at once. It takes `ahead` items for each thread.
+
+    `interrupt` is called at the end, to cut short any work that is still running.
+    """
     pending: deque[Future[R]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:
@@ -72,4 +79,6 @@ def in_order(
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        interrupt()
+        pool.shutdown()

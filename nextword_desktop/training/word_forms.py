@@ -63,7 +63,7 @@ def missing_forms(
     alphabet = {letter for letter, uses in letters.items() if uses * 2000 > letters.total()}
     new = [w for w in listed if w not in known and alphabet.issuperset(w) and not is_slip(w)][:most]
     # A German compound is a noun if its last part is. Elsewhere a name shows in its stem.
-    has_capital = _capital_test(known, from_end=language == "de")
+    has_capital = _capital_test(known, from_end=paths.profile(language).capital_nouns)
     sharp = _sharp_s_restorer(known)
     return [sharp(word).capitalize() if has_capital(word) else sharp(word) for word in new]
 

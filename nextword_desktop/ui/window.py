@@ -202,6 +202,7 @@ class Window(QMainWindow):
             self.keyboard.expect("", capital=False)
 
     def _on_no_model(self, message: str) -> None:
+        self.bar.show_words([])
         self.status.show_language("")
         standard = partial(self.services.change_settings, own_models=(), own_models_only=False)
         choices = {"Use the &Standard Model": standard} if self.services.settings.own_models else {}

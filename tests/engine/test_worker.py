@@ -11,7 +11,7 @@ import pytest
 from nextword_desktop.cli.main import main
 from nextword_desktop.engine.engine import Engine
 from nextword_desktop.engine.neural_thread import Neural
-from nextword_desktop.engine.worker import ThreadedWorker
+from nextword_desktop.engine.worker import Listener, ThreadedWorker
 from nextword_desktop.neural.network import KvCache
 from nextword_desktop.predict.request import Options, Request
 from nextword_desktop.predict.sources.compact import CompactSource
@@ -23,13 +23,11 @@ TYPED = "private words"
 class Client:
     def __init__(self, predictor):
         self.calls, self.neural = queue.SimpleQueue(), None
-        self.engine = Engine(ThreadedWorker(lambda: predictor, self.calls.put, self))
+        listener = Listener(bool, pytest.fail, self.neural_changed, bool)
+        self.engine = Engine(ThreadedWorker(lambda: predictor, self.calls.put, listener))
         self.engine.worker.start()
 
-    def loaded(self):
-        pass
-
-    def neural_became(self, state, _problem):
+    def neural_changed(self, state, _problem):
         self.neural = state
 
     def wait(self, condition):

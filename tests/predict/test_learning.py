@@ -1,6 +1,6 @@
 import pytest
 
-from nextword_desktop.predict.ngram_counts import HALF_LIFE
+from nextword_desktop.predict.counting import HALF_LIFE
 
 
 def test_words_their_case_and_phrases_are_learned(english):

@@ -5,7 +5,8 @@ import pytest
 from nextword_desktop.cli.input_options import add_input_options, selection_from
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import decoding
-from nextword_desktop.training.cleaning import STEPS, Cleaning, is_foreign
+from nextword_desktop.training.cleaning import STEPS, Cleaning
+from nextword_desktop.training.foreign import is_foreign
 from nextword_desktop.training.sources import find_sources
 
 LINES = [f"line number {number}" for number in range(5000)]

@@ -142,13 +142,13 @@ def test_the_list_searches_adds_and_deletes(pupil):
     pupil.write("Zor")
     pupil.command("My Words")
     page = QApplication.activeModalWidget().learned
-    pupil.wait(lambda: len(page.model.rows) == 3)
+    pupil.wait(lambda: len(page.shown) == 3)
     wait_for_word(pupil, "Zorvik")
     pupil.type("zor")
-    assert page.model.rows == [("Zorvik", 1)]
+    assert page.shown == [("Zorvik", 1)]
     page.view.selectAll()
     pupil.choose("Delete")
-    pupil.wait(lambda: not page.model.rows)
+    pupil.wait(lambda: not page.shown)
     assert "Zorvik" not in pupil.suggestions()
     assert b"Zorvik" not in (pupil.home / "learned.sqlite").read_bytes()
     pupil.type("bat")

@@ -137,7 +137,7 @@ def test_a_report_on_the_unsaved_document(modeller, tmp_path, opened):
 def test_a_model_that_is_switched_off_is_freed(start):
     user = start(ModelSelection.load)
     user.suggestions()
-    model = weakref.ref(user.window.suggestions.worker._predictor.leading)
+    model = weakref.ref(user.window.suggestions.worker._predictor.languages[0])
     gc.collect()  # Now it is old, and no ordinary collection looks at it.
     user.services.change_settings(languages=("de",))
     user.wait(lambda: model() is None)

@@ -50,7 +50,9 @@ def test_each_key_gets_one_answer_which_reads_the_lines_above(patient, neural_us
     for key in "We s":
         neural_user.type(key)
         neural_user.suggestions()
-    shown = {(each.request.cursor.before, *each.words) for each in neural_user.answers}
+    shown = {
+        (each.request.cursor.before.split("\n")[-1], *each.words) for each in neural_user.answers
+    }
     assert sorted(before for before, *_ in shown) == ["W", "We", "We ", "We s"]
     assert all(each.is_neural for each in neural_user.answers)
 

@@ -158,7 +158,7 @@ def test_dwelling_clicks_once_until_the_pointer_leaves(dweller):
     dweller.wait(lambda: dweller.text == "Thank you very ")
     dweller.suggestions()
     rest_on(button, QPoint(9, 9))
-    assert not dweller.window.dwell.ring.isVisible()
+    assert dweller.window.dwell.ring is None
     rest_on(dweller.window.keyboard.tile("q"))
     rest_on(button)
     dweller.wait(lambda: dweller.text == "Thank you very much ")

@@ -93,6 +93,8 @@ def test_being_told_to_end_keeps_unsaved_text(desktop, file):
     # Keys arrive in order, so the new tab shows that the letters have.
     desktop.run("xdotool", "key", "ctrl+n")
     desktop.focus("Untitled")
+    desktop.run("xdotool", "key", "ctrl+w")
+    desktop.focus(file.name)
     program.terminate()
     assert (program.wait(20), file.read_text()) == (0, "one\ntwo\n")
     desktop.launch(file)

@@ -20,8 +20,8 @@ from nextword_desktop.analysis.report.tables import Table
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 from nextword_desktop.text.tokenizer import Tokenizer
-from nextword_desktop.training.cleaning import is_foreign
 from nextword_desktop.training.corpus import READING, likely_characters
+from nextword_desktop.training.foreign import is_foreign
 from nextword_desktop.training.progress import Progress
 from nextword_desktop.training.selection import Selection
 from nextword_desktop.training.sources import TextSource

@@ -12,7 +12,6 @@ import jinja2
 from nextword_desktop import __version__
 from nextword_desktop.analysis.report import plots
 from nextword_desktop.analysis.report.tables import Table, as_json
-from nextword_desktop.analysis.report.words import LANGUAGE_NAMES
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.atomic import replacing
@@ -44,7 +43,8 @@ class Report:
             counted=_counted,
             data=_data,
         )
-        environment.globals.update(plots=plots, version=__version__, languages=LANGUAGE_NAMES)
+        names = {code: paths.profile(code).name for code in paths.shipped_languages()}
+        environment.globals.update(plots=plots, version=__version__, languages=names)
         template = environment.get_template(self.template)
         return template.render(tables=self.tables, json=as_json(self.tables), **self.facts)
 

@@ -20,7 +20,6 @@ STEMMED_WORDS = 50_000
 NEIGHBOURS = 8
 GRAPHS = 4
 """Of the commonest words, when the user has chosen none."""
-LANGUAGE_NAMES = {"en": "English", "de": "German", "fi": "Finnish", "ru": "Russian"}
 
 Kinds = NDArray[np.uint8]
 
@@ -67,9 +66,9 @@ def highest(scores: NDArray[Any], count: int) -> list[int]:
 
 
 def commonest_stems(corpus: Corpus, kinds: Kinds, language: str, count: int) -> list[StemRow]:
-    if language not in LANGUAGE_NAMES:
+    if not (name := paths.profile(language).name):
         return []
-    stem_of = snowballstemmer.stemmer(LANGUAGE_NAMES[language]).stemWord
+    stem_of = snowballstemmer.stemmer(name).stemWord
     families: defaultdict[str, list[int]] = defaultdict(list)
     for word in highest(corpus.counts * (kinds == CONTENT), STEMMED_WORDS):
         families[stem_of(corpus.spellings[word])].append(word)

@@ -11,7 +11,7 @@ from nextword_desktop.predict.lexicon import Lexicon
 from nextword_desktop.predict.sources.cache_model import CacheModel, CacheParameters
 from nextword_desktop.predict.sources.ngram_table import LONGEST_CONTEXT, phrases_of
 from nextword_desktop.predict.sources.source import Context, Mix, Source
-from nextword_desktop.text.changes import Narrower
+from nextword_desktop.text.changes import narrow
 from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.text.gate import DOUBTFUL_CHUNKS, screen
 
@@ -19,7 +19,7 @@ LONGEST_TEXT = 20_000_000
 _PARAMETERS = CacheParameters(700.0, 0.7, ((20.0, 8.0), (6.0, 3.0), (3.0, 2.0)))
 _TOKENS_AT_ONCE = 4000
 _FEW_LINES = 2 * DOUBTFUL_CHUNKS + 2
-_narrow = Narrower(DOUBTFUL_CHUNKS + LONGEST_CONTEXT + 1)
+_MARGIN = DOUBTFUL_CHUNKS + LONGEST_CONTEXT + 1
 
 
 def check_length(characters: int) -> None:
@@ -77,7 +77,7 @@ class Document:
     def _replace(self, old: str, new: str) -> None:
         if old == new:
             return
-        screened = [list(screen(text.splitlines())) for text in _narrow(old, new)]
+        screened = [list(screen(text.splitlines())) for text in narrow(old, new, _MARGIN)]
         for source in self.sources:
             old_ids, new_ids = (
                 [token for line in lines for token in source.encoder.ids(line)]

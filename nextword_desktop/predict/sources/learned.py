@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from nextword_desktop.model.ngrams import Vector
+from nextword_desktop.predict.counting import HALF_LIFE, NgramCounts
 from nextword_desktop.predict.lexicon import Lexicon, with_room
-from nextword_desktop.predict.ngram_counts import HALF_LIFE, NgramCounts
 from nextword_desktop.predict.sources.cache_model import CacheModel, CacheParameters, total
 from nextword_desktop.predict.sources.source import Context, Interpolation, Mix, Source
 from nextword_desktop.text.tokenizer import CASE_HIDING
@@ -19,10 +19,9 @@ _FADE_EVERY = HALF_LIFE // 30
 _PHRASES_AT_ONCE = 5000
 
 
-class LearnedSource(Source):
+class LearnedSource(CacheModel, Source):
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._cache = CacheModel(lexicon, _PARAMETERS)
+        super().__init__(lexicon, _PARAMETERS)
         self._times_used: Vector = np.zeros(lexicon.known, np.float32)
         self._unfaded = 0
         self.weight = FIRST_WEIGHT
@@ -36,7 +35,7 @@ class LearnedSource(Source):
         """In steps, so that others can have a turn."""
         self._unfaded += counts.typed
         if self._unfaded > _FADE_EVERY:
-            self._cache.fade(0.5 ** (self._unfaded / HALF_LIFE))
+            self.fade(0.5 ** (self._unfaded / HALF_LIFE))
             self._unfaded = 0
         ids = np.empty((2, len(counts.tokens)), np.int64)
         for number, token in enumerate(counts.tokens):
@@ -53,16 +52,13 @@ class LearnedSource(Source):
             phrases = counts.phrases[part]
             hidden = np.zeros(phrases.shape, np.uint8)
             hidden[:, 1:] = hiding[phrases[:, :-1]]
-            self._cache.count(ids[hidden, phrases], counts.weights[part])
+            self.count(ids[hidden, phrases], counts.weights[part])
             yield True
-
-    def uses(self) -> Vector:
-        return self._cache.uses()
 
     def mix(self, mix: Mix, context: Context) -> Mix:
         weight, general = context.learned_weight or self.weight, mix.scores
         own = np.empty_like(general)
-        self._cache.mix_into(general, context.ids, out=own)
+        self.mix_into(general, context.ids, out=own)
         general_total, own_total = total(general), total(own)
         scores = general * np.float32(own_total / general_total * (1 - weight) / weight)
         scores += own

@@ -2,61 +2,36 @@
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QFontDatabase
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
-    QLabel,
-    QListWidget,
-    QTextBrowser,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLabel, QListWidget, QTextBrowser, QWidget
 
 from nextword_desktop import __version__
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.credits import Credit, all_credits
+from nextword_desktop.ui.dialogs.dialog import Dialog
 from nextword_desktop.ui.system.background import Dispatcher, IoQueue
+from nextword_desktop.ui.widgets.controls import named, row
 
 _SUMMARY = (
     "A text editor that predicts your next word. Nothing that you write leaves this computer."
 )
 
 
-class AboutDialog(QDialog):
+class AboutDialog(Dialog):
     def __init__(self, parent: QWidget, dispatcher: Dispatcher) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("About Nextword")
+        super().__init__(parent, "About Nextword")
         self._credits: list[Credit] = []
-        self.titles = QListWidget()
-        self.titles.setAccessibleName("Licences and credits")
+        self.titles = named(QListWidget(), "Licences and credits")
+        self.titles.setFixedWidth(240)
         self.titles.currentRowChanged.connect(self._show)
-        self.page = QTextBrowser()
-        self.page.setAccessibleName("Text of the licence")
-        self.page.setOpenLinks(False)
+        self.page = named(QTextBrowser(openLinks=False), "Text of the licence")
         self.page.anchorClicked.connect(_browse)
-        self._lay_out()
+        icon = QLabel(pixmap=self.windowIcon().pixmap(56))
+        summary = QLabel(f"<big><b>Nextword {__version__}</b></big><br>{_SUMMARY}")
+        self.lay_out(row(icon, summary, None), row(self.titles, self.page))
+        self.resize(940, 620)
         queue = IoQueue(dispatcher)
         self.finished.connect(lambda: queue.forget_results())
         queue.run(all_credits, self._list, self._fail)
-
-    def _lay_out(self) -> None:
-        icon = QLabel()
-        icon.setPixmap(self.windowIcon().pixmap(56))
-        heading = QHBoxLayout()
-        heading.addWidget(icon)
-        summary = QLabel(f"<big><b>Nextword {__version__}</b></big><br>{_SUMMARY}", wordWrap=True)
-        heading.addWidget(summary, 1)
-        body = QHBoxLayout()
-        body.addWidget(self.titles, 1)
-        body.addWidget(self.page, 3)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.addLayout(heading)
-        column.addLayout(body)
-        column.addWidget(buttons)
-        self.resize(940, 620)
 
     def _list(self, credits: list[Credit]) -> None:
         self._credits = credits

@@ -6,55 +6,53 @@ from functools import partial
 from PySide6.QtGui import QAction, QFontDatabase, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QFormLayout,
-    QHBoxLayout,
     QKeySequenceEdit,
     QLabel,
+    QLayout,
     QSpinBox,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
 from nextword_desktop.storage.settings import Settings, limits
 from nextword_desktop.ui.access.key_layouts import layout_names
+from nextword_desktop.ui.dialogs.dialog import Dialog
 from nextword_desktop.ui.dialogs.prompts import dialog_keyboard
 from nextword_desktop.ui.editor import hotkeys
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets import theme
-from nextword_desktop.ui.widgets.controls import plain_label, push_button, text_field
+from nextword_desktop.ui.widgets.controls import (
+    combo_box,
+    named,
+    plain_label,
+    push_button,
+    row,
+    text_field,
+)
 
 
-class Preferences(QDialog):
+class Preferences(Dialog):
     def __init__(self, parent: QWidget, services: Services, commands: Iterable[QAction]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Preferences")
+        super().__init__(parent, "Preferences")
         self._services = services
         self._taken = {
             keys.toString(): action.iconText() for action in commands for keys in action.shortcuts()
         }
-        self._pages = QTabWidget()
-        self._pages.setAccessibleName("Preferences")
+        self._pages = named(QTabWidget(), "Preferences")
         self._pages.setMinimumWidth(720)
         self._pages.tabBar().setAccessibleName("Pages")
         self._add_appearance()
         self._add_suggestions()
         self._add_access()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.addWidget(self._pages)
-        column.addWidget(buttons)
+        self.lay_out(self._pages)
         if services.settings.show_keyboard:
             # Only one page has a field to type in.
             keyboard = dialog_keyboard(services)
-            column.addWidget(keyboard)
+            self.column.addWidget(keyboard)
             keyboard.hide()
             self._pages.currentChanged.connect(lambda page: keyboard.setVisible(page == 1))
-        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
+        self.column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
     def _add_appearance(self) -> None:
         self._begin_page("&Appearance")
@@ -82,13 +80,11 @@ class Preferences(QDialog):
 
         self.key_fields = [QKeySequenceEdit(maximumSequenceLength=1) for _ in Settings.accept_keys]
         self.key_problem = plain_label(faint=True)
-        row = QHBoxLayout()
         for slot, field in enumerate(self.key_fields):
             field.setAccessibleName(f"Key for suggestion {slot + 1}")
             field.editingFinished.connect(partial(self._rebind, slot))
-            row.addWidget(field)
-        row.addWidget(push_button("&Reset", partial(self._bind, Settings.accept_keys)))
-        self._form.addRow("Accept keys", row)
+        reset = push_button("&Reset", partial(self._bind, Settings.accept_keys))
+        self._form.addRow("Accept keys", row(*self.key_fields, reset))
         self._form.addRow("", self.key_problem)
         self._bind(self._services.settings.accept_keys)
 
@@ -113,28 +109,21 @@ class Preferences(QDialog):
 
     def _row(self, name: str, label: str, control: QWidget, *beside: QWidget) -> None:
         control.setObjectName(control.objectName() or name)
-        control.setAccessibleName(label.replace("&", ""))
         caption = QLabel(label)
         caption.setBuddy(control)
-        row = QHBoxLayout()
-        row.addWidget(control, 1)
-        for widget in beside:
-            row.addWidget(widget)
-        self._form.addRow(caption, row)
+        line = row(named(control, label), *beside)
+        line.setStretch(0, 1)
+        self._form.addRow(caption, line)
 
     def _switch(self, name: str, label: str) -> None:
-        box = QCheckBox(label)
+        box = named(QCheckBox(label), label)
         box.setObjectName(name)
-        box.setAccessibleName(label.replace("&", ""))
         box.setChecked(getattr(self._services.settings, name))
         box.toggled.connect(partial(self._set, name))
         self._form.addRow("", box)
 
     def _choice(self, name: str, label: str, options: Mapping[str, str]) -> None:
-        box = QComboBox()
-        for value, shown in options.items():
-            box.addItem(shown, value)
-        box.setCurrentIndex(max(0, box.findData(getattr(self._services.settings, name))))
+        box = combo_box(label, options, getattr(self._services.settings, name))
         box.currentIndexChanged.connect(lambda index: self._set(name, box.itemData(index)))
         self._row(name, label, box)
 
@@ -147,10 +136,8 @@ class Preferences(QDialog):
         box.valueChanged.connect(partial(self._set, name))
         # A spin box's own arrows are too small to dwell on.
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        less, more = push_button("−", box.stepDown), push_button("+", box.stepUp)
-        less.setAccessibleName(f"{label.replace('&', '')}: less")
-        more.setAccessibleName(f"{label.replace('&', '')}: more")
-        self._row(name, label, box, less, more)
+        less = named(push_button("−", box.stepDown), f"{label}: less")
+        self._row(name, label, box, less, named(push_button("+", box.stepUp), f"{label}: more"))
 
     def _set(self, name: str, value: object) -> None:
         self._services.change_settings(**{name: value})

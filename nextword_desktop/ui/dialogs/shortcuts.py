@@ -3,18 +3,13 @@
 from collections.abc import Iterable
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from nextword_desktop.storage.settings import Settings
+from nextword_desktop.ui.dialogs.dialog import Dialog
 from nextword_desktop.ui.dialogs.prompts import present
 from nextword_desktop.ui.editor import hotkeys
+from nextword_desktop.ui.widgets.controls import table
 
 
 def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QAction]) -> None:
@@ -33,20 +28,11 @@ def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QActi
         ]
         if keys:
             rows.append((action.iconText().removesuffix("…"), ",  ".join(keys[:2])))
-    table = QTreeWidget()
-    table.setRootIsDecorated(False)
-    table.setAlternatingRowColors(True)
-    table.setAccessibleName("Shortcuts")
-    table.setHeaderLabels(["Command", "Keys"])
-    table.addTopLevelItems([QTreeWidgetItem(row) for row in rows])
-    table.setColumnWidth(0, table.sizeHintForColumn(0) + 40)
-
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Shortcuts")
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
-    column = QVBoxLayout(dialog)
-    column.addWidget(table)
-    column.addWidget(buttons)
+    listed = table("Shortcuts", ["Command", "Keys"])
+    listed.setAlternatingRowColors(True)
+    listed.addTopLevelItems([QTreeWidgetItem(row) for row in rows])
+    listed.setColumnWidth(0, listed.sizeHintForColumn(0) + 40)
+    dialog = Dialog(parent, "Shortcuts")
+    dialog.lay_out(listed)
     dialog.resize(500, 620)
     present(dialog)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QFrame
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text.accept import Edit, Space, accept, follow_up
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.text.cursor import locate
+from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.ui.editor.grey_text import GreyText
 from nextword_desktop.ui.editor.hotkeys import AcceptKeys
 from nextword_desktop.ui.editor.text_area import TextArea
@@ -100,16 +100,14 @@ class Editor(TextArea):
 
     def take_phrase(self, count: int) -> int:
         """Insert the first grey words as one step, and return how many keys that saved."""
-        words, (before, after) = self.grey.words, self.sides()
-        typed = locate(before).prefix
-        finished = [typed] if self.grey.text.startswith(" ") else []
-        text = " ".join([*finished, *words[:count]])
-        edit = accept(before, after, text, auto_space=self._settings.auto_space)
+        words, cursor = self.grey.words, Cursor.at(*self.sides())
+        text = " ".join([cursor.prefix] * self.grey.text.startswith(" ") + list(words[:count]))
+        edit = accept(cursor, text, auto_space=self._settings.auto_space)
         self._make(edit)
         if rest := words[count:]:
             last = "" if self._settings.auto_space else words[count - 1]
             self.grey.show([last, *rest] if last else rest, last)
-        return len(edit.text) - len(typed) - 1
+        return len(edit.text) - len(cursor.prefix) - 1
 
     def hold_keys(self) -> None:
         """While a text is loading, keep what is typed for when it is there."""

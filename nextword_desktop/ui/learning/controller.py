@@ -21,7 +21,7 @@ from nextword_desktop.ui.system.services import Services
 if TYPE_CHECKING:
     from nextword_desktop.learning.importing import Report
     from nextword_desktop.learning.learner import Learner
-    from nextword_desktop.predict.ngram_counts import NgramCounts
+    from nextword_desktop.predict.counting import NgramCounts
 
 T = TypeVar("T")
 

@@ -4,88 +4,57 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
-    QPlainTextEdit,
-    QTabWidget,
-    QTreeView,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QTreeWidgetItem, QWidget
 from shiboken6 import isValid
 
 from nextword_desktop.storage.settings import Settings, Snippet
 from nextword_desktop.text import folding
 from nextword_desktop.text.buffer import as_inserted
-from nextword_desktop.text.cursor import locate
+from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.ui.dialogs import prompts
+from nextword_desktop.ui.dialogs.dialog import Dialog
 from nextword_desktop.ui.learning.controller import LearningController
 from nextword_desktop.ui.system.services import Services
-from nextword_desktop.ui.widgets.controls import Command, plain_label, push_button, text_field
+from nextword_desktop.ui.widgets.controls import (
+    Command,
+    column,
+    named,
+    plain_label,
+    push_button,
+    row,
+    table,
+    text_field,
+)
 
 T = TypeVar("T")
 Row = tuple[str, object]
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _MOST_SHOWN = 2000
-
-
-class _Rows(QAbstractTableModel):
-    def __init__(self, parent: QWidget, headings: Sequence[str]) -> None:
-        super().__init__(parent)
-        self._headings = headings
-        self.rows: Sequence[Row] = []
-
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def columnCount(self, parent: _Index = _ROOT) -> int:
-        return len(self._headings)
-
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        shown = role == Qt.ItemDataRole.DisplayRole
-        return str(self.rows[index.row()][index.column()]).replace("\n", " ↵ ") if shown else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        return self._headings[section] if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class Page(QWidget):
     """A field that searches a list and adds to it, and a row of buttons."""
 
-    def __init__(self, prompt: str, headings: Sequence[str]) -> None:
+    def __init__(self, prompt: str, headings: list[str]) -> None:
         super().__init__()
         self._all: Sequence[Row] = []
-        self.field = text_field(prompt)
-        self.model = _Rows(self, headings)
-        self.view = QTreeView()
-        self.view.setAccessibleName(headings[0])
-        self.view.setModel(self.model)
-        self.view.setRootIsDecorated(False)
-        self.view.setUniformRowHeights(True)
-        self.view.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
+        self.shown: Sequence[Row] = []
+        self.field, self.view = text_field(prompt), table(headings[0], headings)
+        self.view.setSelectionMode(self.view.SelectionMode.ExtendedSelection)
         self.view.setColumnWidth(0, 260)
         self._count = plain_label(faint=True)
-        self.top, self.bottom = QHBoxLayout(), QHBoxLayout()
-        self.top.addWidget(self.field, 1)
-        self.bottom.addWidget(self._count, 1)
-        self.column = QVBoxLayout(self)
-        self.column.addLayout(self.top)
-        self.column.addWidget(self.view, 1)
-        self.column.addLayout(self.bottom)
+        self.top, self.bottom = row(self.field), row(self._count, None)
+        self.column = column(self.top, self.view, self.bottom)
+        self.setLayout(self.column)
         self.field.textChanged.connect(lambda: self.show_rows(self._all))
 
     def show_rows(self, rows: Sequence[Row]) -> None:
         self._all = rows
         wanted = folding.spelling(self.field.text().strip())
-        found = [row for row in rows if wanted in row[0].lower()]
-        self.model.beginResetModel()
-        self.model.rows = found[:_MOST_SHOWN]
-        self.model.endResetModel()
-        self._count.setText(f"{len(self.model.rows):,} of {len(rows):,} shown")
+        self.shown = [each for each in rows if wanted in each[0].lower()][:_MOST_SHOWN]
+        cells = ([word, str(more).replace("\n", " ↵ ")] for word, more in self.shown)
+        self.view.clear()
+        self.view.addTopLevelItems(list(map(QTreeWidgetItem, cells)))
+        self._count.setText(f"{len(self.shown):,} of {len(rows):,} shown")
 
     def on_add(self, add: Callable[[str], object]) -> None:
         self.top.addWidget(
@@ -96,9 +65,8 @@ class Page(QWidget):
 
     def on_selected(self, label: str, act: Callable[[list[str]], object]) -> None:
         def command() -> None:
-            indices = self.view.selectionModel().selectedRows()
-            if indices:
-                act([self.model.rows[index.row()][0] for index in indices])
+            if chosen := self.view.selectedItems():
+                act([item.text(0) for item in chosen])
 
         self.button(label, command)
 
@@ -106,36 +74,24 @@ class Page(QWidget):
         self.bottom.addWidget(push_button(label, command))
 
 
-class WordsDialog(QDialog):
+class WordsDialog(Dialog):
     def __init__(self, parent: QWidget, services: Services, learner: LearningController) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("My Words")
+        super().__init__(parent, "My Words")
         self._services, self._learner = services, learner
         self.learned = Page("Search, or a word to add", ["Learned word", "Uses"])
         self.never = Page("Search, or a word to add", ["Never suggested"])
         self.snippets = Page("Abbreviation", ["Abbreviation", "Text"])
         self.expansion = QPlainTextEdit(placeholderText="The text that it stands for")
         self.message = plain_label(faint=True, wrap=True)
-        self.pages = QTabWidget()
-        self.pages.setAccessibleName("Lists")
+        self.pages = named(QTabWidget(), "Lists")
         self.pages.tabBar().setAccessibleName("Pages")
         self.pages.addTab(self.learned, "&Learned")
         self.pages.addTab(self.never, "&Never Suggest")
         self.pages.addTab(self.snippets, "&Snippets")
         self.pages.currentChanged.connect(self._on_page)
         self._set_up_pages()
-
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        foot = QHBoxLayout()
-        foot.addWidget(self.message, 1)
-        foot.addWidget(buttons)
-        column = QVBoxLayout(self)
-        column.addWidget(self.pages, 1)
-        column.addLayout(foot)
-        if services.settings.show_keyboard:
-            column.addWidget(prompts.dialog_keyboard(services))
-        self.resize(760, 680 if services.settings.show_keyboard else 480)
+        self.lay_out(self.pages, self.message)
+        self.add_keyboard(services, 760)
         self.learned.field.setFocus()
 
         services.settings_changed.connect(self._show_settings)
@@ -212,7 +168,7 @@ class WordsDialog(QDialog):
 
     def _add_snippet(self, abbreviation: str) -> None:
         text = as_inserted(self.expansion.document().toRawText()).replace("\u2028", "\n").strip()
-        if locate(abbreviation).prefix != abbreviation:
+        if Cursor.at(abbreviation).prefix != abbreviation:
             self.message.setText("An abbreviation is one word, of letters only.")
         elif not text:
             self.message.setText("Write the text that it stands for.")

@@ -1,32 +1,30 @@
 """The dialog that lists the models, switches between them, and begins builds and reports."""
 
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QHBoxLayout,
-    QHeaderView,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem, QWidget
 from shiboken6 import isValid
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.own_models import OwnModels
 from nextword_desktop.ui.dialogs import prompts
+from nextword_desktop.ui.dialogs.dialog import Dialog
 from nextword_desktop.ui.models.selection import selection_of, set_own_model, toggle_language
 from nextword_desktop.ui.models.workshop import Workshop
 from nextword_desktop.ui.status_bar import language_name
 from nextword_desktop.ui.system.services import Services
-from nextword_desktop.ui.widgets.controls import plain_label, push_button, text_field
+from nextword_desktop.ui.widgets.controls import (
+    combo_box,
+    plain_label,
+    push_button,
+    row,
+    table,
+    text_field,
+)
 from nextword_desktop.ui.widgets.notices import Notices
 
 _METHODS = {
@@ -47,17 +45,13 @@ class _Entry(NamedTuple):
     facts: list[str]
 
 
-class ModelsDialog(QDialog):
+class ModelsDialog(Dialog):
     def __init__(self, parent: QWidget, services: Services, workshop: Workshop) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Models")
+        super().__init__(parent, "Models")
         self._services, self._workshop = services, workshop
         self._entries: list[_Entry] = []
         self.notices = Notices()
-        self.table = QTreeWidget()
-        self.table.setRootIsDecorated(False)
-        self.table.setAccessibleName("Models")
-        self.table.setHeaderLabels(_HEADINGS)
+        self.table = table("Models", _HEADINGS)
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.currentItemChanged.connect(self._show_state)
         self._alone = push_button("&Use Alone", self._use_alone)
@@ -69,28 +63,24 @@ class ModelsDialog(QDialog):
         self.name = text_field("Name of the new model")
         languages = {code: language_name(code) for code in paths.shipped_languages()}
         self._options = {
-            "--language": _combo("Language", languages, services.settings.languages[0]),
-            "--smoothing": _combo("Method", _METHODS, "kneser-ney"),
-            "--order": _combo("Order", _ORDERS, "4"),
+            "--language": combo_box("Language", languages, services.settings.languages[0]),
+            "--smoothing": combo_box("Method", _METHODS, "kneser-ney"),
+            "--order": combo_box("Order", _ORDERS, "4"),
         }
-        self._starters = [
+        self._starters = (
             push_button("Build from &Files…", self._choose_files),
             push_button("Build from a F&older…", self._choose_folder),
             push_button("Report on the Open Documen&t…", partial(workshop.report_on_text, self)),
-        ]
-        close = push_button("Close", self.reject)
-
-        column = QVBoxLayout(self)
-        column.addWidget(self.notices)
-        column.addWidget(self.table, 1)
-        column.addLayout(_row(self._alone, self._mix, self._report, self._delete, None, add))
-        column.addSpacing(12)
-        column.addWidget(plain_label("Build a model of your own field, and mix it in."))
-        column.addLayout(_row(self.name, *self._options.values()))
-        column.addLayout(_row(*self._starters, None, close))
-        if services.settings.show_keyboard:
-            column.addWidget(prompts.dialog_keyboard(services))
-        self.resize(820, 680 if services.settings.show_keyboard else 480)
+        )
+        self.lay_out(
+            self.notices,
+            self.table,
+            row(self._alone, self._mix, self._report, self._delete, None, add),
+            plain_label("\nBuild a model of your own field, and mix it in."),
+            row(self.name, *self._options.values()),
+            foot=self._starters,
+        )
+        self.add_keyboard(services, 820)
         self.name.setFocus()
 
         services.settings_changed.connect(self._show_state)
@@ -117,8 +107,8 @@ class ModelsDialog(QDialog):
                 self.table.setCurrentItem(item)
 
     def _show_state(self) -> None:
-        for row, entry in enumerate(self._entries):
-            if item := self.table.topLevelItem(row):
+        for number, entry in enumerate(self._entries):
+            if item := self.table.topLevelItem(number):
                 item.setText(1, "✓" if self._is_on(entry) else "")
         current, idle = self._current(), not self._workshop.is_busy
         is_on = current is not None and self._is_on(current)
@@ -134,8 +124,8 @@ class ModelsDialog(QDialog):
             button.setEnabled(idle)
 
     def _current(self) -> _Entry | None:
-        row = self.table.currentIndex().row()
-        return self._entries[row] if row >= 0 else None
+        number = self.table.currentIndex().row()
+        return self._entries[number] if number >= 0 else None
 
     def _is_on(self, entry: _Entry) -> bool:
         selection = selection_of(self._services)
@@ -201,20 +191,3 @@ def _facts(path: Path) -> list[str]:
         ]
     except (NextwordError, OSError, LookupError, TypeError):
         return ["", "Cannot be read", "", ""]
-
-
-def _combo(name: str, options: Mapping[str, str], current: str) -> QComboBox:
-    box = QComboBox()
-    box.setAccessibleName(name)
-    for value, label in options.items():
-        box.addItem(label, value)
-    box.setCurrentIndex(max(box.findData(current), 0))
-    return box
-
-
-def _row(*widgets: QWidget | None) -> QHBoxLayout:
-    """None stands for the space that is left."""
-    row = QHBoxLayout()
-    for widget in widgets:
-        row.addWidget(widget) if widget else row.addStretch(1)
-    return row

@@ -1,7 +1,5 @@
 """The three suggestion buttons, and the targets for "never suggest" and for pausing dwell."""
 
-from functools import partial
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
@@ -30,7 +28,7 @@ class SuggestionBar(QWidget):
         layout.setContentsMargins(12, _TOP, 12, _BOTTOM)
         layout.setSpacing(8)
         for slot, button in enumerate(self.buttons):
-            button.clicked.connect(partial(self._choose, slot))
+            button.clicked.connect(lambda _checked=False, slot=slot: self.chosen.emit(slot))
             layout.addWidget(button, 2)
         layout.addWidget(self.never)
         layout.addWidget(self.dwell_pause, 1)
@@ -55,6 +53,3 @@ class SuggestionBar(QWidget):
             button.set_label(word.replace("\n", " ↵ "))
             button.setAccessibleName(word or "No suggestion")
             button.setEnabled(bool(word))
-
-    def _choose(self, slot: int, _checked: bool = False) -> None:
-        self.chosen.emit(slot)

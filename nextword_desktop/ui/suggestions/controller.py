@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from nextword_desktop.engine.engine import Engine
 from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.engine.selection import LoadPredictor, ModelSelection
-from nextword_desktop.engine.worker import ThreadedWorker
+from nextword_desktop.engine.worker import Listener, ThreadedWorker
 from nextword_desktop.neural.prompt import safe_cut
 from nextword_desktop.predict.request import SLOTS, Answer, Options, Request
 from nextword_desktop.storage.settings import Settings
@@ -23,7 +23,7 @@ from nextword_desktop.ui.system.background import single_shot
 from nextword_desktop.ui.system.services import Services
 
 if TYPE_CHECKING:
-    from nextword_desktop.predict.ngram_counts import NgramCounts
+    from nextword_desktop.predict.counting import NgramCounts
 
 
 class SuggestionController(QObject):
@@ -113,26 +113,18 @@ class SuggestionController(QObject):
             self.saved_keys.emit(editor.accept(edit))
             editor.setFocus()
 
-    def loaded(self) -> None:
-        self.became_ready.emit()
-
-    def neural_became(self, state: Neural, problem: str) -> None:
+    def _on_neural(self, state: Neural, problem: str) -> None:
         self.neural_changed.emit(state, problem)
         if state is Neural.ON:
             self._timer.start()  # So that it reads the text before the next key.
 
-    def caught_up(self) -> None:
-        self._timer.start()
-
-    def failed(self, message: str) -> None:
-        self.bar.show_words([])
-        self.became_unavailable.emit(message)
-
     def _make_engine(self, selection: ModelSelection) -> None:
         self.selection = selection
         self._neural_on = None
+        ready, failed = self.became_ready.emit, self.became_unavailable.emit
+        listener = Listener(ready, failed, self._on_neural, self._timer.start)
         post = self._services.dispatcher.post
-        self.worker = ThreadedWorker(partial(self._load, selection), post, self)
+        self.worker = ThreadedWorker(partial(self._load, selection), post, listener)
         self.engine = Engine(self.worker, self._show_words, self._show_phrase)
 
     def _configure(self, settings: Settings) -> None:

@@ -1,11 +1,24 @@
 """Small, ready-made controls. Text from users is never read as markup or as a mnemonic."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QToolButton
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QToolButton,
+    QTreeWidget,
+    QWidget,
+)
 
+W = TypeVar("W", bound=QWidget)
 Command = Callable[[], object]
 
 
@@ -18,6 +31,12 @@ def literal_tip(text: str) -> str:
     return f'<p style="white-space: pre">{html.escape(text)}</p>' if text else ""
 
 
+def named(widget: W, name: str) -> W:
+    """As a screen reader calls it."""
+    widget.setAccessibleName(name.replace("&", ""))
+    return widget
+
+
 def plain_label(text: str = "", *, faint: bool = False, wrap: bool = False) -> QLabel:
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setObjectName("faint" if faint else "")
@@ -25,8 +44,7 @@ def plain_label(text: str = "", *, faint: bool = False, wrap: bool = False) -> Q
 
 
 def push_button(label: str, command: Command) -> QPushButton:
-    button = QPushButton(label)
-    button.setAccessibleName(label.replace("&", ""))
+    button = named(QPushButton(label), label)
     # A click leaves the focus, and so the on-screen keyboard's target, where it is.
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.setAutoDefault(False)
@@ -46,7 +64,36 @@ def flat_button(label: str, name: str, command: Command | None = None) -> QToolB
 
 
 def text_field(name: str) -> QLineEdit:
-    field = QLineEdit(placeholderText=name)
+    field = named(QLineEdit(placeholderText=name), name)
     field.setObjectName("field")
-    field.setAccessibleName(name)
     return field
+
+
+def combo_box(name: str, options: Mapping[str, str], current: str) -> QComboBox:
+    box = named(QComboBox(), name)
+    for value, label in options.items():
+        box.addItem(label, value)
+    box.setCurrentIndex(max(box.findData(current), 0))
+    return box
+
+
+def table(name: str, headings: list[str]) -> QTreeWidget:
+    widget = named(QTreeWidget(), name)
+    widget.setRootIsDecorated(False)
+    widget.setHeaderLabels(headings)
+    return widget
+
+
+def row(*parts: QWidget | QLayout | None, down: bool = False) -> QBoxLayout:
+    """None stands for the space that is left."""
+    directions = QBoxLayout.Direction
+    layout = QBoxLayout(directions.TopToBottom if down else directions.LeftToRight)
+    for part in parts:
+        if isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part) if part else layout.addStretch()
+    return layout
+
+
+column = partial(row, down=True)

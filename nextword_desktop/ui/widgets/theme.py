@@ -1,10 +1,13 @@
 """Colours. Widgets read them from the palette, and one style sheet flattens Qt's own controls."""
 
+from string import Template
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
+
+from nextword_desktop.storage.paths import RESOURCES
 
 
 class Theme(NamedTuple):
@@ -41,76 +44,7 @@ NAMES = {
     "high-contrast-light": "High contrast, light",
 }
 
-_STYLE_SHEET = """
-QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QPlainTextEdit {{ background: {page}; }}
-QMenuBar {{ background: {window}; padding: 3px 4px 0; }}
-QMenuBar::item {{ background: transparent; padding: 5px 10px; border-radius: 5px; }}
-QMenuBar::item:selected, QMenu::item:selected {{ background: {selection}; color: {selected_ink}; }}
-QMenu {{ background: {key}; border: 1px solid {line}; padding: 5px; }}
-QMenu::item {{ padding: 6px 24px 6px 14px; border-radius: 5px; }}
-QMenu::item:disabled {{ color: {disabled}; }}
-QMenu::indicator {{ left: 5px; }}
-QMenu::separator {{ height: 1px; background: {line}; margin: 5px 8px; }}
-QTabWidget::pane {{ border: solid {line}; border-width: 1px 0; top: -1px; }}
-QTabWidget::tab-bar {{ left: 8px; }}
-QTabBar::tab {{
-    color: {faint_ink}; padding: 7px 14px; margin-top: 3px; border: 1px solid transparent;
-    border-top-left-radius: 7px; border-top-right-radius: 7px;
-}}
-QTabBar::tab:hover {{ color: {ink}; }}
-QTabBar::tab:selected {{
-    color: {ink}; background: {page}; border-color: {line}; border-bottom-color: {page};
-}}
-QTabBar::tab:selected:focus {{ border-top-color: {accent}; }}
-QDialog QTabBar::tab:selected {{ background: {window}; border-bottom-color: {window}; }}
-QToolButton[flat="true"] {{
-    color: {faint_ink}; border: 1px solid transparent; border-radius: 5px; padding: 2px 7px;
-}}
-QToolButton[flat="true"]:hover, QToolButton[flat="true"]:focus {{
-    color: {ink}; border-color: {accent};
-}}
-QToolButton[flat="true"]:checked {{ background: {selection}; color: {selected_ink}; }}
-QToolButton#close {{ padding: 0 1px; font-size: 8pt; }}
-QToolButton::menu-indicator {{ image: none; }}
-QPushButton {{
-    background: {key}; border: 1px solid {line}; border-radius: 6px; padding: 5px 14px;
-}}
-QPushButton:hover, QPushButton:focus, QPushButton:default {{ border-color: {accent}; }}
-QPushButton:pressed {{ background: {selection}; color: {selected_ink}; }}
-QPushButton:disabled {{ color: {disabled}; }}
-QLineEdit#field {{
-    background: {page}; border: 1px solid {line}; border-radius: 6px; padding: 5px 7px;
-}}
-QLineEdit#field:focus {{ border-color: {accent}; }}
-QCheckBox::indicator:unchecked {{
-    width: 12px; height: 12px; border: 1px solid {faint_ink}; border-radius: 2px;
-    background: {page};
-}}
-QFrame#notice {{ background: {notice}; border-bottom: 1px solid {line}; }}
-QProgressBar {{ background: {line}; border: none; border-radius: 4px; max-height: 8px; }}
-QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
-QTreeView {{ border: 1px solid {line}; outline: 0; }}
-QTreeView::item {{ padding: 5px 8px; }}
-QTreeView::item:selected {{ background: {selection}; color: {selected_ink}; }}
-QHeaderView::section {{
-    color: {faint_ink}; background: {page}; padding: 5px 10px;
-    border: none; border-bottom: 1px solid {line};
-}}
-QStatusBar::item {{ border: none; }}
-QStatusBar QLabel, QLabel#faint {{ color: {faint_ink}; padding: 0 7px; }}
-QSplitter::handle {{ background: {window}; }}
-QSplitter::handle:hover {{ background: {line}; }}
-QScrollBar {{ background: {page}; border: none; }}
-QScrollBar:vertical {{ width: 16px; }}
-QScrollBar:horizontal {{ height: 16px; }}
-QScrollBar::handle {{ background: {disabled}; border-radius: 4px; margin: 4px; }}
-QScrollBar::handle:vertical {{ min-height: 36px; }}
-QScrollBar::handle:horizontal {{ min-width: 36px; }}
-QScrollBar::handle:hover {{ background: {faint_ink}; }}
-QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
-QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
-"""
+_STYLE_SHEET = Template((RESOURCES / "themes" / "window.qss").read_text("utf-8"))
 
 
 def blend(base: QColor, other: QColor, share: float) -> QColor:
@@ -133,7 +67,7 @@ def apply_theme(name: str) -> None:
     assert isinstance(application, QApplication)
     theme = THEMES[resolve(name)]
     disabled = blend(QColor(theme.faint_ink), QColor(theme.window), 0.45)
-    style_sheet = _STYLE_SHEET.format(**theme._asdict(), disabled=disabled.name())
+    style_sheet = _STYLE_SHEET.substitute(theme._asdict(), disabled=disabled.name())
     if style_sheet == application.styleSheet():
         return
     if not application.styleSheet():
