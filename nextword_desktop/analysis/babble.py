@@ -37,7 +37,8 @@ class Babbler:
         self._model, self._temperature = model, temperature
         self._vocabulary = vocabulary = model.vocabulary
         self._random = np.random.default_rng(seed)
-        self._filter = ProfanityFilter() if filter_profanity else None
+        language = str(model.metadata.get("language", ""))
+        self._filter = ProfanityFilter(language) if filter_profanity else None
         self._allowed = np.ones(len(vocabulary), bool)
         for token in range(vocabulary.first_word):
             self._allowed[token] = vocabulary.form(token) in _MARKS

@@ -79,7 +79,7 @@ class Engine:
             return None
         typed_in_front = self._begun == (text, Cursor.at(cursor.head, cursor.after))
         one_word = is_current and offer.one_word and not typed_in_front
-        return accept(cursor, word, auto_space=space, one_word=one_word)
+        return accept(cursor, word, offer.profile, auto_space=space, one_word=one_word)
 
     def dismiss_phrase(self, cursor: Cursor) -> None:
         self._dismissed = cursor

@@ -35,21 +35,26 @@ class _Patterns:
 
 
 @cache
-def _word_list(name: str) -> tuple[_Patterns, _Patterns]:
-    """Of all languages: what is listed, and the exceptions, which begin with `!`."""
-    profiles = map(paths.profile, paths.shipped_languages())
-    entries = [entry for profile in profiles for entry in getattr(profile, name)]
-    return (
-        _Patterns(entry for entry in entries if entry[0] != "!"),
-        _Patterns(entry[1:] for entry in entries if entry[0] == "!"),
-    )
+def _patterns(language: str, kind: str, *, exceptions: bool) -> _Patterns:
+    entries = getattr(paths.profile(language), kind)
+    return _Patterns(each.lstrip("!") for each in entries if each.startswith("!") == exceptions)
 
 
 class ProfanityFilter:
-    def __init__(self, allowed: Iterable[str] = ()) -> None:
-        """`allowed` lets single swear words through. It never lets a slur through."""
+    def __init__(self, language: str = "", allowed: Iterable[str] = ()) -> None:
+        """With no language, it has the lists of all. `allowed` lets no slur through."""
         self._allowed = frozenset(map(folding.spelling, allowed))
-        self._lists = _word_list("slurs"), _word_list("swearing")
+        # Every language borrows its coarse words from English, but not from the others.
+        codes = {language, "en"} if language else paths.shipped_languages()
+        self._lists = [
+            (
+                kind,
+                _patterns(code, kind, exceptions=False),
+                [_patterns(each, kind, exceptions=True) for each in {code, language}],
+            )
+            for code in codes
+            for kind in ("slurs", "swearing")
+        ]
 
     def blocks(self, word: str) -> bool:
         spelling = stem = folding.spelling(word)
@@ -59,7 +64,8 @@ class ProfanityFilter:
             # Apostrophes stay, or "who're" would be caught.
             plain = "'".join(map(folding.key, stem.split("'")))
             readings = [stem, plain, _STRETCHED.sub(r"\1", plain), _STRETCHED.sub(r"\1\1", plain)]
-        for listed, exceptions in self._lists[:1] if spelling in self._allowed else self._lists:
-            if any(map(listed.match, readings)) and not exceptions.match(stem):
-                return True
-        return False
+        return any(
+            any(map(listed.match, readings)) and not any(each.match(stem) for each in exceptions)
+            for kind, listed, exceptions in self._lists
+            if kind == "slurs" or spelling not in self._allowed
+        )

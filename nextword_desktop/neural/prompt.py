@@ -32,7 +32,7 @@ def prompt_before(head: str) -> Prompt:
     _, *lines = screen_prompt(["password" if start else "", *plain])
     if start:
         del lines[0][: DOUBTFUL_CHUNKS + 1]
-    spaced = bool(lines[-1]) and (head[-1].isspace() or needs_space_before(head, ""))
+    spaced = bool(lines[-1]) and (head[-1].isspace() or needs_space_before(head))
     return Prompt("\n".join(map(" ".join, lines)), spaced)
 
 

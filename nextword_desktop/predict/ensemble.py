@@ -10,7 +10,6 @@ from nextword_desktop.predict.request import Request
 from nextword_desktop.predict.sources.cache_model import total
 from nextword_desktop.predict.sources.document import Document, DocumentSource
 from nextword_desktop.predict.sources.source import Mix
-from nextword_desktop.text import case
 from nextword_desktop.text.cursor import last_chunks
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word, starts_sentence
 
@@ -43,6 +42,8 @@ class Distribution(NamedTuple):
     components: list[Component]
     leading: Component
     """Of the language that the text seems to be in."""
+    tokens: list[str]
+    """Of the sentence so far."""
     sentence_start: bool
     case_hidden: bool
     shouting: bool
@@ -87,11 +88,16 @@ class Ensemble:
                 components.append(Component(model, source, mix, weight))
                 if model is self._groups[shares.index(max(shares))][0]:
                     tokens, leading = own, components[-1]
-        shouting = len(tokens) > 2 and all(
-            is_word(token) and case.is_shouted(token) for token in tokens[-2:]
-        )
         hidden, neural = tokens[-1] in CASE_HIDING, any(each.mix.is_neural for each in components)
-        return Distribution(components, leading, starts_sentence(tokens), hidden, shouting, neural)
+        return Distribution(
+            components,
+            leading,
+            tokens,
+            starts_sentence(tokens),
+            hidden,
+            leading.language.is_shouting(tokens),
+            neural,
+        )
 
     def commit(self, distribution: Distribution, word: str) -> None:
         """One step of online expectation maximisation."""

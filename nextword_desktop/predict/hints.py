@@ -6,6 +6,7 @@ from nextword_desktop.predict.language import Language
 from nextword_desktop.predict.request import Suggestion
 from nextword_desktop.text import folding
 from nextword_desktop.text.cursor import Cursor, chunk_before, last_chunks
+from nextword_desktop.text.pairs import QUOTES
 from nextword_desktop.text.tokenizer import starts_sentence
 
 _LIKELY_LETTERS = 3
@@ -25,7 +26,7 @@ def likely_letters(ranked: list[Suggestion], prefix: str) -> str:
 
 
 def wants_capital(language: Language, cursor: Cursor) -> bool:
-    begins_word = not chunk_before(cursor.before).strip("\"'“„‘«([")
+    begins_word = not chunk_before(cursor.before).strip(QUOTES + "([")
     return begins_word and starts_sentence(language.context(last_chunks(cursor.before)))
 
 

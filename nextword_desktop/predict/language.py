@@ -1,6 +1,7 @@
 """One model, with everything that goes by its ids."""
 
-from functools import lru_cache
+import re
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +17,16 @@ from nextword_desktop.predict.sources.learned import LearnedSource
 from nextword_desktop.predict.sources.neural import NeuralSource
 from nextword_desktop.predict.sources.source import Context, Mix, Source
 from nextword_desktop.predict.typos.repair import Repairer
-from nextword_desktop.text.tokenizer import CASE_HIDING
+from nextword_desktop.storage import paths
+from nextword_desktop.text import case
+from nextword_desktop.text.tokenizer import CASE_HIDING, is_word
 
 
 class Language:
     def __init__(self, path: Path) -> None:
         self.model = NgramModel(path)
         self.code = str(self.model.metadata.get("language", ""))
+        self.profile = paths.profile(self.code)
         self.context = self.model.tokenizer.context
         self.lexicon = Lexicon(self.model)
         self.encoder = Encoder(self.model.tokenizer, self.lexicon.add)
@@ -53,6 +57,23 @@ class Language:
         for source in sources:
             mix = source.mix(mix, context)
         return mix
+
+    def is_shouting(self, tokens: list[str]) -> bool:
+        """Whether the last two words are in capitals, and not just as "I" and "NASA" are."""
+        words = [token for token in tokens[-3:] if is_word(token)][-2:]
+        if not all(map(case.is_in_capitals, words)):
+            return False
+        shouted = list(filter(case.is_shouted, words))
+        usual = (self.lexicon.form(self.lexicon.find(word.title(), True)) for word in shouted)
+        return len(shouted) == 2 or any(form[0].isalpha() and form.islower() for form in usual)
+
+    def is_grim(self, tokens: list[str], spelling: str) -> bool:
+        """Whether the word would speak of violence or self-harm after `tokens`."""
+        return bool(self._grim.search("_".join([*tokens[-2:], spelling]).lower()))
+
+    @cached_property
+    def _grim(self) -> re.Pattern[str]:
+        return re.compile(f"(?:^|_)(?:{'|'.join(self.profile.grim) or '(?!)'})$")
 
     def is_unconfirmed_slip(self, extra: Described, document: DocumentSource) -> bool:
         """A likely slip needs two uses. The document's may be the very ones that were learned."""

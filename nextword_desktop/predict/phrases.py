@@ -13,14 +13,14 @@ _CONFIDENCE = {True: 0.5, False: 0.7}
 
 def grow(request: Request, distribution: Distribution, following: Following) -> Phrase:
     typed, phrase = request.cursor.prefix, Phrase()
-    if not typed and needs_space_before(request.cursor.before, ""):
+    if not typed and needs_space_before(request.cursor.before):
         return phrase  # Whether a space comes next, or more of a number, is not known.
     confidence = request.options.confidence or _CONFIDENCE[distribution.is_neural]
     words: tuple[str, ...] = ()
     probability, finished = 1.0, 0
     while distribution.is_complete():
         prefix = "" if words else typed
-        ranking = Ranking(distribution, prefix, 1, request.options.blocks)
+        ranking = Ranking(distribution, prefix, 1, request.options)
         ranking.add_completions(prefix)
         best = max(ranking.suggestions().values(), key=lambda each: each.probability, default=None)
         if best is None or not best.word.startswith(prefix) or best.word in words[-1:]:

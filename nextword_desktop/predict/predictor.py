@@ -83,13 +83,15 @@ class Predictor:
             ranked = ranking.rank(request, count, distribution, following)
         if request.wants_phrase:
             phrase = phrases.grow(request, distribution, following)
-        language = distribution.leading.language.code
-        answer = Answer(request, ranked[: request.slots], phrase, language, distribution.is_neural)
+        language, words = distribution.leading.language, ranked[: request.slots]
+        answer = Answer(
+            request, words, phrase, language.code, language.profile, distribution.is_neural
+        )
         if not request.wants_hints:
             return answer
         return answer._replace(
             letters=hints.likely_letters(ranked, cursor.prefix),
-            wants_capital=hints.wants_capital(distribution.leading.language, cursor),
+            wants_capital=hints.wants_capital(language, cursor),
             one_word=hints.is_one_word(self.languages, cursor),
         )
 

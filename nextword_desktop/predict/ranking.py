@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from nextword_desktop.model.vocabulary import START_ID
+from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID
 from nextword_desktop.predict.ensemble import Component, Distribution
 from nextword_desktop.predict.matching import Initial, Matches
-from nextword_desktop.predict.request import SLOTS, Request, Suggestion
+from nextword_desktop.predict.request import SLOTS, Options, Request, Suggestion
 from nextword_desktop.predict.typos import repair
 from nextword_desktop.text import case, folding
 
@@ -27,8 +27,10 @@ def rank(
 ) -> list[Suggestion]:
     """At least `count` words if there are so many, best first."""
     typed, options = request.cursor.prefix, request.options
-    ranking = Ranking(distribution, typed, count, options.blocks)
+    ranking = Ranking(distribution, typed, count, options)
     ranking.add_completions(typed)
+    if not typed.isalpha():
+        ranking.add_possessive()
     if options.repair:
         ranking.add_repairs()
     found = ranking.suggestions()
@@ -42,10 +44,13 @@ def rank(
     for length in reversed(range(len(typed))):
         if len(found) >= request.slots:
             break
-        ranking = Ranking(distribution, typed.strip(), request.slots, options.blocks)
+        ranking = Ranking(distribution, typed.strip(), request.slots, options)
         ranking.add_completions(typed[:length])
         for spelling, suggestion in ranking.suggestions().items():
             found.setdefault(spelling, Suggestion(suggestion.word, 0.0))
+    if typed.islower() and request.cursor.head.endswith("."):
+        # Inside a name such as report.txt, a word has no capitals of its own.
+        found = {key: each._replace(word=each.word.lower()) for key, each in found.items()}
     if expansion:
         return [Suggestion(expansion, 1.0), *(s for s in found.values() if s.word != expansion)]
     return list(found.values())
@@ -55,9 +60,9 @@ class Ranking:
     """Gathers the words for one state of the word being typed."""
 
     def __init__(
-        self, distribution: Distribution, typed: str, count: int, blocks: Callable[[str], bool]
+        self, distribution: Distribution, typed: str, count: int, options: Options
     ) -> None:
-        self._distribution, self._typed, self._blocks = distribution, typed, blocks
+        self._distribution, self._typed, self._options = distribution, typed, options
         self._count = max(count, SLOTS)
         self._scores: dict[str, float] = {}
         self._forms: dict[str, str] = {}
@@ -72,13 +77,30 @@ class Ranking:
     def add_completions(self, prefix: str) -> None:
         for component in self._distribution.components:
             language, _, mix, weight = component
-            self._add(component, language.matcher.completions(mix.scores, prefix, self._initial))
+            matches = language.matcher.completions(mix.scores, prefix, self._initial)
+            self._add(component, matches, prefix)
             for form, share in mix.unlisted.items():
                 spelling, score = folding.spelling(form), weight * share * mix.scores.item(START_ID)
-                is_wanted = folding.continues(form, prefix) and not self._blocks(spelling)
+                is_wanted = folding.continues(form, prefix) and not self._is_blocked(
+                    spelling, "", prefix
+                )
                 if is_wanted and not language.repairer.is_likely_slip(form):
                     self.total += score
                     self._put(spelling, form, score)
+
+    def add_possessive(self) -> None:
+        """Any name or noun can take one, whether or not it has been seen with it."""
+        language, _, mix, weight = self._distribution.leading
+        stem, apostrophe, ending = folding.normalise(self._typed).rpartition("'")
+        possessive = language.profile.possessive
+        if self._scores or not (stem and possessive.startswith(apostrophe + ending.lower())):
+            return
+        word = language.lexicon.find(stem, self._distribution.case_hidden)
+        form = language.lexicon.form(word)
+        is_noun = word != UNKNOWN_ID and form.lower() not in language.profile.stop_words
+        if is_noun and form[-1] != "s" and not self._is_blocked(form.lower(), "", stem):
+            self.total += weight * mix.scores.item(word) + _PLAUSIBLE
+            self._put(form.lower() + possessive, form + possessive, self.total)
 
     def add_repairs(self) -> None:
         typed, components = self._typed, self._distribution.components
@@ -106,7 +128,9 @@ class Ranking:
                 * lexicon.unigram.take(words)
                 * (priors > 0)
             )
-            self._add(component, language.matcher.listed(words, priors * chances, self._initial))
+            self._add(
+                component, language.matcher.listed(words, priors * chances, self._initial), typed
+            )
 
     def suggestions(self) -> dict[str, Suggestion]:
         """By spelling, best first."""
@@ -118,14 +142,15 @@ class Ranking:
             for spelling in sorted(worths, key=worths.__getitem__, reverse=True)
         }
 
-    def _add(self, component: Component, matches: Matches) -> None:
+    def _add(self, component: Component, matches: Matches, prefix: str) -> None:
         language, document, _, weight = component
         known = language.lexicon.known
         self.total += weight * matches.total
         wanted = self._count
         for described, score in matches.best_first():
             word, form, spelling, _ = described
-            if self._blocks(spelling) or (
+            # A word that the model lacks may be of any language.
+            if self._is_blocked(spelling, language.code if word < known else "", prefix) or (
                 word >= known and language.is_unconfirmed_slip(described, document)
             ):
                 continue
@@ -135,6 +160,15 @@ class Ranking:
             if not wanted:
                 return
 
+    def _is_blocked(self, spelling: str, code: str, prefix: str) -> bool:
+        options, leading = self._options, self._distribution.leading.language
+        if options.blocks(spelling, leading.code):
+            return True
+        if code != leading.code and options.blocks(spelling, code):
+            return True
+        is_unasked = not prefix and options.filter_profanity
+        return is_unasked and leading.is_grim(self._distribution.tokens, spelling)
+
     def _put(self, spelling: str, form: str, score: float) -> None:
         before = self._scores.get(spelling, 0.0)
         self._scores[spelling] = before + score
@@ -142,9 +176,6 @@ class Ranking:
             self._forms[spelling] = form
 
     def _written(self, spelling: str) -> str:
-        distribution, typed = self._distribution, self._typed
-        if distribution.shouting and typed == typed.upper():
-            return case.written(self._forms[spelling], typed, sentence_start=False).upper()
-        return case.written(
-            self._forms[spelling], typed, sentence_start=distribution.sentence_start
-        )
+        form, starts = self._forms[spelling], self._distribution.sentence_start
+        shouting = self._distribution.shouting
+        return case.written(form, self._typed, sentence_start=starts, shouting=shouting)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple, Self
 
 from nextword_desktop.model.profanity import ProfanityFilter
 from nextword_desktop.storage.settings import Settings, Snippet
 from nextword_desktop.text import folding
 from nextword_desktop.text.cursor import Cursor
+from nextword_desktop.text.profile import Profile
 
 SLOTS = 3
 
@@ -32,12 +33,12 @@ class Options:
         return cls(**{name: getattr(settings, name) for name in names})
 
     @cached_property
-    def blocks(self) -> Callable[[str], bool]:
-        """Whether a spelling is never to be offered."""
-        profanity = ProfanityFilter(self.allowed_words) if self.filter_profanity else None
-        banned = self._banned
+    def blocks(self) -> Callable[[str, str], bool]:
+        """Whether a spelling is never to be offered in a language."""
+        banned, is_on = self._banned, self.filter_profanity
+        filter_for = cache(partial(ProfanityFilter, allowed=self.allowed_words))
         return lru_cache(maxsize=10_000)(
-            lambda word: word in banned or bool(profanity and profanity.blocks(word))
+            lambda word, code: word in banned or (is_on and filter_for(code).blocks(word))
         )
 
     @cached_property
@@ -82,6 +83,7 @@ class Answer(NamedTuple):
     suggestions: list[Suggestion]
     phrase: Phrase = Phrase()
     language: str = ""
+    profile: Profile = Profile()
     is_neural: bool = False
     letters: str = ""
     """The likeliest to be typed next."""

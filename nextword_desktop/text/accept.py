@@ -1,13 +1,19 @@
 """The edit that accepts a suggestion, and what the next key does to the space that it adds."""
 
+import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from nextword_desktop.text.cursor import LINE_ENDS, Cursor, chunk_before, in_double_quotes
+from nextword_desktop.text.cursor import LINE_ENDS, Cursor, chunk_after, chunk_before
 from nextword_desktop.text.folding import APOSTROPHES, continues, key
+from nextword_desktop.text.pairs import QUOTES, closes
+from nextword_desktop.text.profile import Profile
 from nextword_desktop.text.tokenizer import DASH, OPEN_QUOTE, SYMBOL, pieces
 
-_HUGS_WORD = ".,;:!?)]}…'’”»-/"
+_HUGS_WORD = ".,;:!?)]}…-/"
+# Signs of an address, a file name or a path, and the marks that carry one on.
+_IN_NAME = re.compile(r"[@/\\]|[^\W\d][._]\w")
+_CONTINUES_NAME = "@_\\"
 _GAPS = " \u00a0\u202f"
 
 
@@ -30,7 +36,9 @@ class Edit(NamedTuple):
     space: Space = Space.NONE
 
 
-def accept(cursor: Cursor, word: str, *, auto_space: bool = True, one_word: bool = False) -> Edit:
+def accept(
+    cursor: Cursor, word: str, profile: Profile, *, auto_space: bool = True, one_word: bool = False
+) -> Edit:
     """The edit that puts `word` at the cursor.
 
     `one_word` says that the letters on both sides of the cursor are known to be a single word.
@@ -44,22 +52,24 @@ def accept(cursor: Cursor, word: str, *, auto_space: bool = True, one_word: bool
     if not auto_space:
         return Edit(start, end, word)
 
-    text = " " + word if needs_space_before(head, prefix) else word
     rest = after[end:]
+    is_suffix = word in profile.suffixes and head.endswith(profile.suffix_mark)
+    text = " " + word if needs_space_before(head, prefix, rest) and not is_suffix else word
     if rest and rest[0] in _GAPS:
         return Edit(start, end, text, 1, Space.STEPPED_OVER)
-    if _hugs(rest, head):
+    if _hugs(rest, head + text, profile):
         return Edit(start, end, text)
     return Edit(start, end, text + " ", 0, Space.ADDED)
 
 
-def follow_up(before: str, typed: str, space: Space) -> Edit | None:
+def follow_up(before: str, typed: str, space: Space, profile: Profile) -> Edit | None:
     """What `typed` does right after an accepted word, or None if it is an ordinary key."""
     if space is Space.NONE or not typed:
         return None
     if typed == " ":
         return Edit(0, 0, "")
-    hugs = typed in _HUGS_WORD or (typed == '"' and in_double_quotes(before))
+    hugs = typed in _HUGS_WORD or closes(before, typed, profile)
+    hugs = hugs or (typed in _CONTINUES_NAME and bool(_IN_NAME.search(chunk_before(before[:-1]))))
     if space is Space.ADDED and (hugs or typed in LINE_ENDS or typed == "\t"):
         return Edit(-1, 0, typed)
     if space is Space.STEPPED_OVER and hugs:
@@ -73,29 +83,32 @@ def _covers(word: str, prefix: str, tail: str) -> bool:
     return rest.startswith(tail) or rest.endswith(tail)
 
 
-def needs_space_before(head: str, prefix: str) -> bool:
+def needs_space_before(head: str, prefix: str = "", rest: str = "") -> bool:
     chunk = chunk_before(head)
     last = [piece.token for piece in pieces(chunk)][-1:]
     if not last:
         return False
     if prefix:
-        # The writer chose to begin the word there, but none follows these without a space.
-        return last[0] in (",", ".", ";", "!", "?") and len(chunk) > 1
+        # The writer chose to begin the word there, but no word follows these without a space.
+        # After a stop, small letters go on with a name such as report.txt.
+        is_name = prefix.islower() or _IN_NAME.search(chunk + "-" + prefix + chunk_after(rest, 99))
+        return len(chunk) > 1 and (last[0] in ",;!?" or (last[0] == "." and not is_name))
+    if chunk[-1] in QUOTES and not any(map(str.isalnum, chunk)):
+        return False
     if last[0] == SYMBOL:
         # An opening "*" or "<" hugs the word, a closing one does not.
-        return any(map(str.isalnum, chunk))
+        return any(map(str.isalnum, chunk)) and chunk[-1] != "\\"
     if last[0] == DASH:
         return not chunk[0].isalnum()
     return last[0] not in (OPEN_QUOTE, "(", "-", "/")
 
 
-def _hugs(rest: str, head: str) -> bool:
+def _hugs(rest: str, before: str, profile: Profile) -> bool:
     """Whether the text after the word is punctuation that belongs right against it."""
     if not rest or (rest[0].isspace() and rest[0] != "\t"):
         return False
-    if rest[0] in "\"'":
-        opens_quotation = rest[1:2].isalnum() and not in_double_quotes(head)
-        return not opens_quotation
-    if rest[0] in "*_`":
-        return not rest.lstrip("*_`")[:1].isalnum()
-    return rest[0] in _HUGS_WORD + "\t—–>"
+    if rest[0] in QUOTES + "*_`~":
+        return not rest.lstrip(rest[0])[:1].isalnum() or (
+            rest[0] != "'" and closes(before, rest[0], profile)
+        )
+    return rest[0] in _HUGS_WORD + "\t—–>@\\"

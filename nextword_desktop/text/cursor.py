@@ -89,14 +89,8 @@ def last_chunks(head: str) -> list[str]:
 
 
 _SINGLE_QUOTE = regex.compile(r"(?r)(?P<opens>(?<!\w)['‘](?=\w))|(?<=\S)['’](?!\w)|\n")
-_DOUBLE_QUOTE = regex.compile(r"(?r)(?P<opens>(?<![^\s(\[{—–:])[\"“„«])|[\"”“»]|\n")
 
 
 def in_single_quotes(before: str) -> bool:
     match = _SINGLE_QUOTE.search(before[-2000:])
-    return bool(match and match["opens"])
-
-
-def in_double_quotes(before: str) -> bool:
-    match = _DOUBLE_QUOTE.search(before[-2000:])
     return bool(match and match["opens"])

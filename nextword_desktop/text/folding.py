@@ -12,11 +12,15 @@ import regex
 APOSTROPHES = "'’"
 MARKED_LETTERS = 32
 _NOT_IN_KEY = regex.compile(r"[\p{Mn}']")
+# Such as a soft hyphen. The two joiners are left, since some scripts spell with them.
+_INVISIBLE = regex.compile(r"[^\P{Cf}\u200c\u200d]")
 
 
 def normalise(word: str) -> str:
     """The form in which a word is stored: composed accents and straight apostrophes."""
-    return word if word.isascii() else unicodedata.normalize("NFC", word).replace("’", "'")
+    if word.isascii():
+        return word
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", word)).replace("’", "'")
 
 
 def spelling(word: str) -> str:

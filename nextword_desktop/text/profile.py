@@ -9,6 +9,10 @@ class Profile(NamedTuple):
     name: str = ""
     alphabet: str = ""
     capital_nouns: bool = False
+    opening_quotes: str = "“‘«‹„"
+    possessive: str = ""
+    suffix_mark: str = ""
+    suffixes: Entries = ()
     abbreviations: Entries = ()
     contractions: Entries = ()
     endings: Entries = ()
@@ -16,4 +20,5 @@ class Profile(NamedTuple):
     sounds: Entries = ()
     slurs: Entries = ()
     swearing: Entries = ()
+    grim: Entries = ()
     stop_words: Entries = ()

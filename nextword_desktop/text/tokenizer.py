@@ -40,7 +40,7 @@ CASE_HIDING = frozenset(
 # These can stand before the first word of a sentence.
 _LEADING = CASE_HIDING | {"-", "/"}
 
-_LETTERS = r"\p{L}[\p{L}\p{M}]*"
+_LETTERS = r"\p{L}[\p{L}\p{M}\p{Cf}]*"
 _TO_CHUNK_END = r"\S*?(?=[.,;:!?…\"'”’»)\]}>]*$)"
 _DOMAINS = "com|org|net|edu|gov|info|io|dev|co|uk|de|fi|ru|eu|ca|au|ly|tv"
 _PIECE = regex.compile(
@@ -136,7 +136,8 @@ def pieces(chunk: str) -> Iterator[Piece]:
 
 def starts_sentence(context: list[str]) -> bool:
     """Whether the word after `context`, the tokens of the sentence so far, takes a capital."""
-    if context[-1] == OPEN_QUOTE and context[-2] in (",", ":"):
+    # Finnish opens a quotation with the mark that ends one elsewhere.
+    if context[-2:] in ([",", OPEN_QUOTE], [":", OPEN_QUOTE], [":", CLOSE_QUOTE]):
         return True
     return _LEADING.issuperset(context)
 

@@ -89,7 +89,7 @@ def _changed(line: str, changes: dict[str, str]) -> str:
 @lru_cache(maxsize=1)
 def _chunk_cleaner(cleaning: Cleaning) -> Callable[[str], str]:
     steps, language = cleaning.steps, cleaning.language
-    profanity = ProfanityFilter()
+    profanity = ProfanityFilter(language)
 
     def clean_word(word: str) -> str:
         if "profanity" in steps and profanity.blocks(word):

@@ -62,8 +62,8 @@ def train_embeddings(
         contexts = text.take(places[:, None] - np.arange(_REACH, 0, -1), mode="clip")
         # As in typing, nothing before the sentence's START is seen.
         blank_earlier_sentences(contexts)
-        pace = min(1, step / _WARM_UP_STEPS, 1.5 * (1 - step / steps) + 0.01)
-        trainer.step(contexts, text[places], pace)
+        rate_factor = min(1, step / _WARM_UP_STEPS, 1.5 * (1 - step / steps) + 0.01)
+        trainer.step(contexts, text[places], rate_factor)
     if listed:
         # The corpus says what fits a context, and the list how common each word really is.
         wanted = blend_unigram(uses + 1e-3, vocabulary, listed, recipe.listed_share)
@@ -109,15 +109,15 @@ class _Trainer:
         self._to_hidden = _Adam(self.network.to_hidden)
         self._to_query = _Adam(self.network.to_query)
 
-    def step(self, contexts: NDArray[Any], targets: NDArray[Any], pace: float) -> None:
+    def step(self, contexts: NDArray[Any], targets: NDArray[Any], rate_factor: float) -> None:
         network = self.network
         inputs, gates, values, hidden, query = network.forward(contexts)
 
         # A sample of the rows stands in for all of them, each weighted by how rarely it is drawn.
         drawn = np.flatnonzero(self._rng.random(len(self._chances)) < self._chances)
-        rivals, wanted = network.outputs[drawn], network.outputs[targets]
-        rivals[:, -1] -= np.log(self._chances[drawn])
-        errors = query @ rivals.T
+        negatives, wanted = network.outputs[drawn], network.outputs[targets]
+        negatives[:, -1] -= np.log(self._chances[drawn])
+        errors = query @ negatives.T
         errors[drawn == targets[:, None]] = -np.inf
         target_logits = np.einsum("ij,ij->i", query, wanted)[:, None]
         highest = np.maximum(errors.max(axis=1, keepdims=True, initial=-np.inf), target_logits)
@@ -128,15 +128,15 @@ class _Trainer:
         errors /= totals
         target_errors = target_errors / totals - 1
 
-        d_query = (errors @ rivals + target_errors * wanted)[:, :-1]
+        d_query = (errors @ negatives + target_errors * wanted)[:, :-1]
         d_hidden = d_query @ network.to_query.T
         d_both = np.hstack([d_hidden * values * (gates > 0), d_hidden * gates])
         d_inputs = (d_both @ network.to_hidden.T).reshape(-1, _WIDTH)
         d_outputs = np.vstack([errors.T @ query, target_errors * query])
-        self._outputs.apply(np.concatenate([drawn, targets]), d_outputs, pace)
-        self._inputs.apply(contexts.ravel(), d_inputs, pace)
-        self._to_query.apply(hidden.T @ d_query, pace)
-        self._to_hidden.apply(inputs.T @ d_both, pace)
+        self._outputs.apply(np.concatenate([drawn, targets]), d_outputs, rate_factor)
+        self._inputs.apply(contexts.ravel(), d_inputs, rate_factor)
+        self._to_query.apply(hidden.T @ d_query, rate_factor)
+        self._to_hidden.apply(inputs.T @ d_both, rate_factor)
 
 
 class _RowUpdater:
@@ -147,7 +147,7 @@ class _RowUpdater:
         self._rate = rate
         self._squares = np.full(len(table), 1e-4, np.float32)
 
-    def apply(self, rows: NDArray[Any], gradients: Matrix, pace: float) -> None:
+    def apply(self, rows: NDArray[Any], gradients: Matrix, rate_factor: float) -> None:
         distinct, places = np.unique(rows, return_inverse=True)
         width = gradients.shape[1]
         summed = np.zeros((len(distinct), width), np.float32)
@@ -157,7 +157,7 @@ class _RowUpdater:
         )
         squares = 0.999 * self._squares[distinct] + np.einsum("ij,ij->i", summed, summed) / width
         self._squares[distinct] = squares
-        summed *= (self._rate * pace / np.sqrt(squares))[:, None]
+        summed *= (self._rate * rate_factor / np.sqrt(squares))[:, None]
         self._table[distinct] -= summed
 
 
@@ -169,7 +169,7 @@ class _Adam:
         self._mean = np.zeros_like(weights)
         self._square = np.zeros_like(weights)
 
-    def apply(self, gradient: Matrix, pace: float) -> None:
+    def apply(self, gradient: Matrix, rate_factor: float) -> None:
         self._mean += 0.1 * (gradient - self._mean)
         self._square += 0.005 * (gradient * gradient - self._square)
-        self._weights -= _DENSE_RATE * pace * self._mean / (np.sqrt(self._square) + 1e-7)
+        self._weights -= _DENSE_RATE * rate_factor * self._mean / (np.sqrt(self._square) + 1e-7)

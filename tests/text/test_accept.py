@@ -2,9 +2,12 @@ import random
 
 import pytest
 
+from nextword_desktop.storage.paths import profile
 from nextword_desktop.text.accept import Space, accept, follow_up
 from nextword_desktop.text.cursor import Cursor
 from tests.support import applied, sides
+
+EN = profile("en")
 
 
 @pytest.mark.parametrize(
@@ -67,19 +70,22 @@ from tests.support import applied, sides
     ],
 )
 def test_accept(text, word, result):
-    assert applied(text, accept(Cursor.at(*sides(text)), word)) == result
+    assert applied(text, accept(Cursor.at(*sides(text)), word, EN)) == result
 
 
 def test_the_rest_of_a_known_word_goes():
     text = "a hel‸p here"
-    assert applied(text, accept(Cursor.at(*sides(text)), "hello", one_word=True)) == "a hello ‸here"
+    assert (
+        applied(text, accept(Cursor.at(*sides(text)), "hello", EN, one_word=True))
+        == "a hello ‸here"
+    )
 
 
 @pytest.mark.parametrize(
     ("text", "result"), [("wa‸", "walk‸"), ("so,‸", "so,walk‸"), ("wa‸ on", "walk‸ on")]
 )
 def test_no_space_is_added_when_off(text, result):
-    edit = accept(Cursor.at(*sides(text)), "walk", auto_space=False)
+    edit = accept(Cursor.at(*sides(text)), "walk", EN, auto_space=False)
     assert (applied(text, edit), edit.space) == (result, Space.NONE)
 
 
@@ -99,7 +105,7 @@ def test_no_space_is_added_when_off(text, result):
     ],
 )
 def test_the_key_after_an_accepted_word(text, space, typed, result):
-    edit = follow_up(sides(text)[0], typed, space)
+    edit = follow_up(sides(text)[0], typed, space, EN)
     assert (edit and applied(text, edit)) == result
 
 
@@ -110,7 +116,7 @@ def test_accepting_anywhere_removes_only_letters_and_doubles_no_space():
         text = "".join(part + rng.choice(["", " "]) for part in rng.choices(parts, k=5))
         cursor = rng.randint(0, len(text))
         before, after = text[:cursor], text[cursor:]
-        edit = accept(Cursor.at(before, after), "word", one_word=rng.random() < 0.5)
+        edit = accept(Cursor.at(before, after), "word", EN, one_word=rng.random() < 0.5)
         removed = text[cursor + edit.start : cursor + edit.end]
         result = applied(f"{before}‸{after}", edit).replace("‸", "")
         assert all(character.isalpha() or character == "'" for character in removed)

@@ -18,7 +18,7 @@ def wait_for_word(user, word):
 
 
 @pytest.fixture
-def pupil(start, file):
+def writer(start, file):
     file.write_text("")
     user = start(learning="on")
     user.open(file)
@@ -50,60 +50,60 @@ def test_an_offer_that_is_ignored_is_not_made_again(start, file):
     assert "can learn" not in start().notices
 
 
-def test_a_new_word_is_offered_after_a_restart(pupil, start):
-    pupil.type("I saw Zorvik. Then Zorvik left. We like Zorvik")
-    pupil.save()
-    pupil.press("Ctrl+W")
-    pupil.end()
+def test_a_new_word_is_offered_after_a_restart(writer, start):
+    writer.type("I saw Zorvik. Then Zorvik left. We like Zorvik")
+    writer.save()
+    writer.press("Ctrl+W")
+    writer.end()
     again = start(auto_space=False, repair=False, filter_profanity=False)
     again.type("Zor")
     wait_for_word(again, "Zorvik")
     assert learned(again)["Zorvik"] == 3
 
 
-def test_only_what_is_typed_and_kept_is_learned(pupil, file):
+def test_only_what_is_typed_and_kept_is_learned(writer, file):
     file.write_text("opened words\n")
-    pupil.tab.reload()
-    pupil.settle()
-    pupil.press("End")
-    pupil.type("x tbe\b\bhe ")
-    pupil.paste("pasted")
-    pupil.type(" undone")
-    pupil.press("Ctrl+Z")
-    pupil.type("hel")
-    pupil.accept("hello")
-    pupil.save()
-    pupil.save()
-    assert learned(pupil) == {"the": 1, "hello": 1}
+    writer.tab.reload()
+    writer.settle()
+    writer.press("End")
+    writer.type("x tbe\b\bhe ")
+    writer.paste("pasted")
+    writer.type(" undone")
+    writer.press("Ctrl+Z")
+    writer.type("hel")
+    writer.accept("hello")
+    writer.save()
+    writer.save()
+    assert learned(writer) == {"the": 1, "hello": 1}
 
 
 @pytest.mark.parametrize(("copied", "words"), [(False, {}), (True, {"scratch": 1})])
-def test_a_discarded_text_is_learned_only_if_it_was_copied(pupil, copied, words):
-    pupil.type("scratch ")
+def test_a_discarded_text_is_learned_only_if_it_was_copied(writer, copied, words):
+    writer.type("scratch ")
     if copied:
-        pupil.press("Ctrl+A", "Ctrl+C")
-    pupil.command("Close Tab")
-    pupil.choose("Discard")
-    assert learned(pupil) == words
+        writer.press("Ctrl+A", "Ctrl+C")
+    writer.command("Close Tab")
+    writer.choose("Discard")
+    assert learned(writer) == words
 
 
-def test_one_click_pauses_and_secrets_are_not_learned(pupil):
-    button = pupil.window.status.learning
-    pupil.type("unsaved ")
-    pupil.click(button)
-    assert (button.text(), QApplication.focusWidget()) == ("Learning paused", pupil.editor)
-    pupil.type("private password ")
-    pupil.click(button)
-    pupil.type("swordfish\nhunter2!Xq 4111111111111111 me@example.org kept ")
-    pupil.save()
-    assert learned(pupil) == {"kept": 1}
+def test_one_click_pauses_and_secrets_are_not_learned(writer):
+    button = writer.window.status.learning
+    writer.type("unsaved ")
+    writer.click(button)
+    assert (button.text(), QApplication.focusWidget()) == ("Learning paused", writer.editor)
+    writer.type("private password ")
+    writer.click(button)
+    writer.type("swordfish\nhunter2!Xq 4111111111111111 me@example.org kept ")
+    writer.save()
+    assert learned(writer) == {"kept": 1}
 
 
-def test_a_password_typed_below_its_label_is_not_learned(pupil):
-    pupil.paste("Password:\n\n")
-    pupil.type("swordfish\nall kept ")
-    pupil.save()
-    assert learned(pupil) == {"all": 1, "kept": 1}
+def test_a_password_typed_below_its_label_is_not_learned(writer):
+    writer.paste("Password:\n\n")
+    writer.type("swordfish\nall kept ")
+    writer.save()
+    assert learned(writer) == {"all": 1, "kept": 1}
 
 
 def test_never_suggest_needs_two_left_clicks_lasts_and_is_reversible(start):
@@ -136,28 +136,28 @@ def test_never_suggest_by_keyboard_and_its_undo(user):
     assert user.suggestions()[0] == "much"
 
 
-def test_the_list_searches_adds_and_deletes(pupil):
-    pupil.type("Zorvik met Quuxly. ")
-    pupil.save()
-    pupil.write("Zor")
-    pupil.command("My Words")
+def test_the_list_searches_adds_and_deletes(writer):
+    writer.type("Zorvik met Quuxly. ")
+    writer.save()
+    writer.write("Zor")
+    writer.command("My Words")
     page = QApplication.activeModalWidget().learned
-    pupil.wait(lambda: len(page.shown) == 3)
-    wait_for_word(pupil, "Zorvik")
-    pupil.type("zor")
+    writer.wait(lambda: len(page.shown) == 3)
+    wait_for_word(writer, "Zorvik")
+    writer.type("zor")
     assert page.shown == [("Zorvik", 1)]
     page.view.selectAll()
-    pupil.choose("Delete")
-    pupil.wait(lambda: not page.shown)
-    assert "Zorvik" not in pupil.suggestions()
-    assert b"Zorvik" not in (pupil.home / "learned.sqlite").read_bytes()
-    pupil.type("bat")
-    pupil.choose("Add")
-    wait_for_word(pupil, "Zorbat")
-    pupil.choose("Delete All…")
-    pupil.choose("Delete All")
-    assert learned(pupil) == {}
-    pupil.wait(lambda: "Zorbat" not in pupil.suggestions())
+    writer.choose("Delete")
+    writer.wait(lambda: not page.shown)
+    assert "Zorvik" not in writer.suggestions()
+    assert b"Zorvik" not in (writer.home / "learned.sqlite").read_bytes()
+    writer.type("bat")
+    writer.choose("Add")
+    wait_for_word(writer, "Zorbat")
+    writer.choose("Delete All…")
+    writer.choose("Delete All")
+    assert learned(writer) == {}
+    writer.wait(lambda: "Zorbat" not in writer.suggestions())
 
 
 def test_a_snippet_offers_its_expansion(user):

@@ -47,7 +47,7 @@ class NeighbourRow(NamedTuple):
 def kinds_of(spellings: Sequence[str], language: str, *, show_profanity: bool) -> Kinds:
     """An empty spelling stands for something that is no word."""
     stop_words = frozenset(paths.profile(language).stop_words)
-    is_profane = ProfanityFilter().blocks
+    is_profane = ProfanityFilter(language).blocks
 
     def kind(word: str) -> int:
         if not word or (not show_profanity and is_profane(word)):

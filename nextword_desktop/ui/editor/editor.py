@@ -17,6 +17,7 @@ from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text.accept import Edit, Space, accept, follow_up
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.cursor import Cursor
+from nextword_desktop.text.profile import Profile
 from nextword_desktop.ui.editor.grey_text import GreyText
 from nextword_desktop.ui.editor.hotkeys import AcceptKeys
 from nextword_desktop.ui.editor.text_area import TextArea
@@ -50,6 +51,8 @@ class Editor(TextArea):
         self._settings = settings
         super().__init__()
         self.is_composing = False
+        self.profile = Profile()
+        """Of the language being written."""
         self._space = Space.NONE
         self._held_keys: list[QKeyEvent] = []
         self._wheel = 0
@@ -102,7 +105,7 @@ class Editor(TextArea):
         """Insert the first grey words as one step, and return how many keys that saved."""
         words, cursor = self.grey.words, Cursor.at(*self.sides())
         text = " ".join([cursor.prefix] * self.grey.text.startswith(" ") + list(words[:count]))
-        edit = accept(cursor, text, auto_space=self._settings.auto_space)
+        edit = accept(cursor, text, self.profile, auto_space=self._settings.auto_space)
         self._make(edit)
         if rest := words[count:]:
             last = "" if self._settings.auto_space else words[count - 1]
@@ -188,8 +191,8 @@ class Editor(TextArea):
         return True
 
     def _follow_up(self, typed: str) -> bool:
-        edit = follow_up(self.sides()[0], typed, self._space) if len(typed) == 1 else None
-        if edit is None or self.textCursor().hasSelection():
+        edit = len(typed) == 1 and follow_up(self.sides()[0], typed, self._space, self.profile)
+        if not edit or self.textCursor().hasSelection():
             return False
         self._make(edit)
         return True

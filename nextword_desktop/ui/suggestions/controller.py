@@ -142,6 +142,8 @@ class SuggestionController(QObject):
 
     def _show_words(self, answer: Answer) -> None:
         self.bar.show_words(answer.words)
+        if self._editor:
+            self._editor.profile = answer.profile
         self.suggested.emit(answer)
 
     def _show_phrase(self, answer: Answer) -> None:
