@@ -1,12 +1,17 @@
 """The user's settings and the window's last state, each in a small versioned JSON file."""
 
+import contextlib
 import dataclasses
 import json
-from dataclasses import dataclass, field
+import os
+import re
+from collections.abc import Callable
+from dataclasses import Field, dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from nextword_desktop.storage.atomic import PRIVATE, make_private_folder, replacing, set_aside
+from nextword_desktop.storage.paths import shipped_languages
 
 VERSION = 1
 
@@ -15,10 +20,23 @@ def _within(default: int, least: int, most: int) -> Any:
     return field(default=default, metadata={"range": (least, most)})
 
 
+def _checked(default: object, check: Callable[[str], object], **sizes: int) -> Any:
+    """A stored value, or each of its items, is used if `check` is true and raises nothing."""
+    return field(default=default, metadata={"check": check, **sizes})
+
+
+def _is_file(path: str) -> bool:
+    return bool(Path(path).name) and b"\0" not in os.fsencode(path)
+
+
+def _is_name(name: str) -> bool:
+    return _is_file(name) and Path(name).name == name and len(os.fsencode(name)) < 250
+
+
 @dataclass(frozen=True)
 class Snippet:
-    abbreviation: str = ""
-    text: str = ""
+    abbreviation: str = _checked(dataclasses.MISSING, str.encode)
+    text: str = _checked(dataclasses.MISSING, str.encode)
 
 
 @dataclass(frozen=True)
@@ -32,28 +50,31 @@ class Settings:
     line_width: int = _within(80, 0, 300)
     """In characters; 0 fills the window."""
 
-    languages: tuple[str, ...] = ("en",)
-    own_models: tuple[str, ...] = ()
+    languages: tuple[str, ...] = _checked(
+        ("en",), lambda code: code in shipped_languages(), least=1
+    )
+    own_models: tuple[str, ...] = _checked((), _is_name)
     """The names of those that are on."""
     own_models_only: bool = False
     auto_space: bool = True
     repair: bool = True
     filter_profanity: bool = True
-    allowed_words: tuple[str, ...] = ()
-    never_words: tuple[str, ...] = ()
-    snippets: tuple[Snippet, ...] = field(default=(), metadata={"items": Snippet})
-    learning: str = "off"
-    """Or "on", or "paused"."""
+    allowed_words: tuple[str, ...] = _checked((), str.encode)
+    never_words: tuple[str, ...] = _checked((), str.encode)
+    snippets: tuple[Snippet, ...] = ()
+    learning: str = _checked("off", lambda state: state in ("off", "on", "paused"))
     learning_offered: bool = False
     neural: bool = True
     """Used if it is installed."""
     neural_offered: bool = False
     phrases: bool = True
     skip_passed_over: bool = False
-    accept_keys: tuple[str, ...] = ("Ctrl+1", "Ctrl+2", "Ctrl+3")
+    accept_keys: tuple[str, ...] = _checked(
+        ("Ctrl+1", "Ctrl+2", "Ctrl+3"), str.isprintable, count=3
+    )
 
     show_keyboard: bool = True
-    keyboard_layout: str = "en"
+    keyboard_layout: str = _checked("en", re.compile(r"[a-z]{2,3}").fullmatch)
     keyboard_height: int = _within(210, 120, 900)
     highlight_letters: bool = True
     dwell: bool = False
@@ -63,10 +84,10 @@ class Settings:
 
 @dataclass(frozen=True)
 class OpenTab:
-    path: str = ""
+    path: str = _checked("", lambda path: not path or _is_file(path))
     recovery: str = ""
     """The name that its recovery copy has, if there is one."""
-    codec: str = ""
+    codec: str = _checked("", lambda codec: not codec or "a".encode(codec))
     """An encoding that the user chose over the detected one."""
     line: int = 0
     column: int = 0
@@ -74,10 +95,10 @@ class OpenTab:
 
 @dataclass(frozen=True)
 class Session:
-    tabs: tuple[OpenTab, ...] = field(default=(), metadata={"items": OpenTab})
+    tabs: tuple[OpenTab, ...] = ()
     current: int = 0
-    recent: tuple[str, ...] = ()
-    geometry: str = ""
+    recent: tuple[str, ...] = _checked((), _is_file)
+    geometry: str = _checked("", str.isascii)
 
 
 def limits(name: str) -> tuple[int, int]:
@@ -90,7 +111,7 @@ def clamped(name: str, value: int) -> int:
     return min(max(value, least), most)
 
 
-Record = TypeVar("Record", Settings, Session, OpenTab, Snippet)
+Record = TypeVar("Record", Settings, Session)
 
 
 class Store(Generic[Record]):
@@ -98,27 +119,41 @@ class Store(Generic[Record]):
         self._path = path
         self._kind: type[Record] = kind
         self._writable = True
-        self._written: Record | None = None
+        self._written: Record = kind()
 
     def load(self) -> tuple[Record, str]:
-        """What was stored, or else the defaults and what to tell the user."""
+        """All that can be used of what was stored, and what to tell the user about the rest."""
+        record, name = self._kind(), self._path.name
+        faults: list[str] = []
         try:
             stored = json.loads(self._path.read_bytes())
-            if stored["version"] != VERSION:
-                raise ValueError("another version")
-            return _parse(self._kind, stored), ""
+            if isinstance(stored.get("version"), int) and stored["version"] > VERSION:
+                raise ValueError("a newer version")
+            record = _parse_record(self._kind, stored, faults)
+            if not faults:
+                self._written = record
+                return record, ""
+            problem = f"{name} has unusable values for {', '.join(dict.fromkeys(faults))}."
+            problem += " They were left out, and all else holds."
         except (FileNotFoundError, NotADirectoryError):
-            return self._kind(), ""
-        except (OSError, ValueError, TypeError, AttributeError, LookupError, RecursionError):
-            problem = f"{self._path.name} could not be read, so Nextword started with its defaults."
+            return record, ""
+        except (OSError, ValueError, AttributeError, RecursionError):
+            problem = f"{name} could not be read, so Nextword started with its defaults."
         try:
-            return self._kind(), f"{problem} The file is kept as {set_aside(self._path)}."
+            problem += f" The file is kept as {set_aside(self._path, copy=bool(faults))}."
         except OSError:
             self._writable = False
-            return self._kind(), problem
+        if faults:
+            with contextlib.suppress(OSError):  # Then it is written with the next change.
+                self._write(record)
+        return record, problem
 
     def save(self, record: Record) -> None:
-        if self._writable and record != self._written:
+        if record != self._written:
+            self._write(record)
+
+    def _write(self, record: Record) -> None:
+        if self._writable:
             make_private_folder(self._path.parent)
             stored = {"version": VERSION, **dataclasses.asdict(record)}
             with replacing(self._path, PRIVATE) as file:
@@ -126,16 +161,29 @@ class Store(Generic[Record]):
             self._written = record
 
 
-def _parse(kind: type[Record], stored: dict[str, Any]) -> Record:
-    values: dict[str, Any] = {}
+def _parse_record(kind: Any, stored: dict[str, Any], faults: list[str]) -> Any:
+    """A field with a bad value takes its default, and a list loses only its bad items."""
+    values = {}
     for declared in dataclasses.fields(kind):
-        value: Any = stored.get(declared.name, declared.default)
-        if isinstance(declared.default, tuple) and isinstance(value, list):
-            items = declared.metadata.get("items")
-            value = tuple(_parse(items, item) if items else str(item) for item in value)
-        if type(value) is not type(declared.default):
-            raise TypeError(declared.name)
-        if "range" in declared.metadata:
-            value = clamped(declared.name, cast(int, value))
-        values[declared.name] = value
+        if declared.name in stored:
+            value = _parse(declared.type, stored[declared.name], declared, faults)
+            if value is not None:
+                values[declared.name] = value
     return kind(**values)
+
+
+def _parse(kind: Any, value: Any, declared: "Field[Any]", faults: list[str]) -> Any:
+    """None for a value that cannot be used."""
+    rules = declared.metadata
+    with contextlib.suppress(ValueError, TypeError, LookupError):
+        if dataclasses.is_dataclass(kind) and isinstance(value, dict):
+            return _parse_record(kind, value, faults)
+        if get_origin(kind) is tuple and isinstance(value, list):
+            parsed = (_parse(get_args(kind)[0], item, declared, faults) for item in value)
+            items = tuple(item for item in parsed if item is not None)
+            if rules.get("count", len(items)) == len(items) >= rules.get("least", 0):
+                return items
+        elif type(value) is kind and rules.get("check", lambda _: True)(value):
+            return clamped(declared.name, value) if "range" in rules else value
+    faults.append(declared.name)
+    return None
