@@ -7,12 +7,13 @@ import contextlib
 import json
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Signal
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.storage.atomic import PRIVATE, make_private_folder, replacing
+from nextword_desktop.storage.atomic import PRIVATE, make_private_folder, replacing, set_aside
 from nextword_desktop.ui.system.background import Dispatcher, IoQueue
 
 _PATIENCE_SECONDS = 15
@@ -26,13 +27,15 @@ class Instance(QObject):
         super().__init__()
         self._inbox = home / "inbox"
         self._lock = QLockFile(str(home / "lock"))
-        self._lock.setStaleLockTime(0)  # Only a dead owner makes it stale, and never its age.
+        self._lock.setStaleLockTime(0)  # Age says nothing about its owner.
 
     def claim(self, files: list[Path]) -> bool:
         """True if this launch is to open the window; False once the running one has the files."""
         letter = self._inbox / f"{time.time_ns()}-{os.getpid()}.json"
         try:
             make_private_folder(self._inbox.parent)
+            _clear_way(Path(self._lock.fileName()), Path.is_file)
+            _clear_way(self._inbox, Path.is_dir)
             make_private_folder(self._inbox)
             if self._take_lock():
                 return True
@@ -46,7 +49,11 @@ class Instance(QObject):
                 letter.unlink(missing_ok=True)
                 return True
             if time.monotonic() > deadline:
-                raise NextwordError("Nextword is already running, but does not answer.")
+                letter.unlink(missing_ok=True)
+                raise NextwordError(
+                    "Nextword is already running, but does not answer. Wait for it, or end it and"
+                    " start again: unsaved text comes back from its recovery copy."
+                )
             time.sleep(0.02)
         return False
 
@@ -62,7 +69,11 @@ class Instance(QObject):
         self._lock.unlock()
 
     def _take_lock(self) -> bool:
-        return self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError
+        # Whatever the file says, the system lets it be removed only if no process holds it.
+        lock = self._lock
+        if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)):
+            return True
+        return lock.error() != QLockFile.LockError.LockFailedError
 
     def _collect(self) -> None:
         self._queue.run(self._read_letters, self._deliver)
@@ -74,7 +85,15 @@ class Instance(QObject):
     def _read_letters(self) -> list[list[Path]]:
         letters = []
         for path in sorted(self._inbox.glob("*.json")):
-            with contextlib.suppress(ValueError, TypeError):
-                letters.append(list(map(Path, json.loads(path.read_bytes()))))
-            path.unlink()
+            with contextlib.suppress(OSError, ValueError, TypeError):
+                data = path.read_bytes()
+                path.unlink()
+                letters.append(list(map(Path, json.loads(data))))
         return letters
+
+
+def _clear_way(path: Path, is_right_kind: Callable[[Path], bool]) -> None:
+    """No running window made what is of another kind, or closed to this user."""
+    if os.path.lexists(path) and not (is_right_kind(path) and os.access(path, os.R_OK | os.W_OK)):
+        with contextlib.suppress(FileNotFoundError):
+            set_aside(path)
