@@ -4,16 +4,19 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 import regex
 
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.text.appearance import Composed, has_appearance, pattern_for
 from nextword_desktop.text.buffer import Change, Place, Span, as_inserted
 
 MOST_SECONDS = 20.0
 # Replacements closer than this become one change, which a text widget applies far faster.
 _NEAR = 2000
+
+_Replacement = tuple[int, int, str]
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,14 @@ class Query:
     whole_word: bool = False
     is_pattern: bool = False
 
+    @property
+    def is_exact(self) -> bool:
+        """Otherwise it finds whatever looks the same."""
+        return self.is_pattern or not has_appearance(self.text)
+
     def compile(self) -> "regex.Pattern[str]":
-        source = self.text if self.is_pattern else regex.escape(self.text)
+        escape = regex.escape if self.is_exact else pattern_for
+        source = self.text if self.is_pattern else escape(self.text)
         if self.whole_word:
             source = rf"(?<!\w|\w['’])(?:{source})(?!\w|['’](?!s\b)\w)"
         flags = regex.MULTILINE | (0 if self.match_case else regex.IGNORECASE)
@@ -43,13 +52,15 @@ class Matches:
         self._query = query
         self._pattern = query.compile()
         self._text = span.text()
+        self._composed = Composed("" if query.is_exact else self._text)
         self._line_starts = array(
             "q", accumulate((len(line) + 1 for line in span.pieces), initial=0)
         )
         self._starts, self._ends = array("q"), array("q")
         for match in self._scan():
-            self._starts.append(match.start())
-            self._ends.append(match.end())
+            start, end = self._composed.original_span(*match.span())
+            self._starts.append(start)
+            self._ends.append(end)
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -70,26 +81,35 @@ class Matches:
     def replacing(self, replacement: str, newline: str, only: int | None = None) -> list[Change]:
         """The changes that replace every match or only one, the last in the text first."""
         changes = []
-        group: list[regex.Match[str]] = []
-        for match in self._scan(0 if only is None else self._starts[only]):
-            if only is not None and match.end() != self._ends[only]:
-                continue
-            if group and match.start() - group[-1].end() > _NEAR:
-                changes.append(self._change(group, replacement, newline))
+        group: list[_Replacement] = []
+        for start, end, new in self._replacements(replacement, only):
+            if group and start - group[-1][1] > _NEAR:
+                changes.append(self._change(group, newline))
                 group = []
-            group.append(match)
-            if only is not None:
-                break
+            group.append((start, end, new))
         if group:
-            changes.append(self._change(group, replacement, newline))
+            changes.append(self._change(group, newline))
         return [change for change in reversed(changes) if change.removed != change.inserted]
+
+    def _replacements(self, replacement: str, only: int | None) -> Iterator[_Replacement]:
+        if not self._query.is_pattern:
+            chosen = slice(None) if only is None else slice(only, only + 1)
+            yield from zip(
+                self._starts[chosen], self._ends[chosen], repeat(as_inserted(replacement))
+            )
+            return
+        for match in self._scan(0 if only is None else self._starts[only]):
+            if only is None or match.end() == self._ends[only]:
+                yield *match.span(), _expand(match, replacement)
+                if only is not None:
+                    return
 
     def _scan(self, start: int = 0) -> "Iterator[regex.Match[str]]":
         # Giving up the interpreter for each of a million plain matches costs more than it saves.
         concurrent = self._query.is_pattern
         try:
             yield from self._pattern.finditer(
-                self._text,
+                self._text if self._query.is_exact else self._composed.text,
                 start,
                 concurrent=concurrent,
                 timeout=MOST_SECONDS if concurrent else None,
@@ -97,27 +117,19 @@ class Matches:
         except TimeoutError as error:
             raise NextwordError("This expression takes too long to search for") from error
 
-    def _change(self, group: "list[regex.Match[str]]", replacement: str, newline: str) -> Change:
-        first, last = group[0].start(), group[-1].end()
+    def _change(self, group: list[_Replacement], newline: str) -> Change:
+        first, last = group[0][0], group[-1][1]
         parts, ends = [], []
         reached = first
-        for match in group:
-            kept = self._text[reached : match.start()]
-            new = self._expand(match, replacement)
+        for start, end, new in group:
+            kept = self._text[reached:start]
             if "\n" in kept:
-                ends += self._ends_between(reached, match.start())
+                ends += self._ends_between(reached, start)
             ends += [newline] * new.count("\n")
             parts += [kept, new]
-            reached = match.end()
+            reached = end
         removed = Span(self._text[first:last].split("\n"), self._ends_between(first, last))
         return Change(self._place(first), removed, Span("".join(parts).split("\n"), ends))
-
-    def _expand(self, match: "regex.Match[str]", replacement: str) -> str:
-        try:
-            new = match.expand(replacement) if self._query.is_pattern else replacement
-        except (regex.error, IndexError) as error:
-            raise NextwordError(f"Not a valid replacement: {error}") from error
-        return new if new.isascii() and "\r" not in new else as_inserted(new)
 
     def _ends_between(self, start: int, end: int) -> list[str]:
         return self._span.ends[self._place(start).line : self._place(end).line]
@@ -125,3 +137,11 @@ class Matches:
     def _place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset) - 1
         return Place(line, offset - self._line_starts[line])
+
+
+def _expand(match: "regex.Match[str]", replacement: str) -> str:
+    try:
+        new = match.expand(replacement)
+    except (regex.error, IndexError) as error:
+        raise NextwordError(f"Not a valid replacement: {error}") from error
+    return new if new.isascii() and "\r" not in new else as_inserted(new)
