@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple, Self
 
 NEWLINES = ("\n", "\r\n", "\r")
+_RUN = 5000
 _BREAKS = re.compile("\r\n?|[\u2029\ufdd0\ufdd1]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
@@ -52,9 +53,12 @@ def as_inserted(text: str) -> str:
     return _SURROGATES.sub("\ufffd", _BREAKS.sub("\n", text))
 
 
-def count_words(lines: list[str]) -> int:
-    # A loop in Python, so that the window gets its turns while a large text is counted.
-    return sum(len(line.split()) for line in lines)
+def _count_unbroken(lines: list[str]) -> int:
+    return sum(
+        any(line.find(" ", end - _RUN, end) < 0 for end in range(_RUN, len(line), _RUN))
+        for line in lines
+        if len(line) > _RUN
+    )
 
 
 class Buffer:
@@ -63,7 +67,8 @@ class Buffer:
         self.lines = lines
         self.ends = ends
         self.fallback_newline = newline
-        self.words = count_words(lines)
+        self.unbroken_lines = _count_unbroken(lines)
+        """How many lines have thousands of characters in a row without a space."""
         self._end_counts = Counter(ends)
 
     @property
@@ -104,7 +109,7 @@ class Buffer:
         new[0] = old[0][: start.column] + new[0]
         new[-1] += old[-1][end.column :]
         self.lines[start.line : end.line + 1] = new
-        self.words += count_words(new) - count_words(old)
+        self.unbroken_lines += _count_unbroken(new) - _count_unbroken(old)
         if inserted.ends or start.line != end.line:
             self.fallback_newline = self.newline
             self._end_counts.subtract(Counter(self.ends[start.line : end.line]))

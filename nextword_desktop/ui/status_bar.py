@@ -47,6 +47,7 @@ class StatusBar(QStatusBar):
     def watch(self, tab: Tab) -> None:
         tab.editor.cursorPositionChanged.connect(self._timer.start)
         tab.editor.stepped.connect(self._timer.start)
+        tab.word_count.counted.connect(self._timer.start)
 
     def add_saved_keys(self, keys: int) -> None:
         self._saved_keys += keys
@@ -67,7 +68,8 @@ class StatusBar(QStatusBar):
         tab = self._tab()
         buffer, place = tab.editor.buffer, tab.editor.place()
         ends = NEWLINE_NAMES[buffer.newline]
-        self.words.setText(_counted(buffer.words, "word"))
+        words = tab.word_count.words
+        self.words.setText("Counting words…" if words is None else _counted(words, "word"))
         self.saved.setText(f"{_counted(self._saved_keys, 'keystroke')} saved")
         for button, text in (
             (self.position, f"Line {place.line + 1:,}, column {place.column + 1:,}"),

@@ -16,11 +16,13 @@ from PySide6.QtWidgets import (
 
 from nextword_desktop.storage.recovery import RecoveryCopy
 from nextword_desktop.text.buffer import Place
+from nextword_desktop.text.words import count_words
 from nextword_desktop.ui.files.loading import from_recovery
 from nextword_desktop.ui.widgets.theme import THEMES
 
 KEYS = """Left Right Up Down Home End Shift+Left Shift+Up Shift+Down Ctrl+Shift+Right Backspace
-Delete Ctrl+Backspace Ctrl+Delete Return Tab Ctrl+X Ctrl+C Ctrl+V Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1"""
+Delete Ctrl+Backspace Ctrl+Delete Return Tab Shift+Tab
+Ctrl+X Ctrl+C Ctrl+V Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1"""
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -39,7 +41,7 @@ def test_widget_buffer_journal_and_undo_agree_whatever_is_done(user, file, seed)
             user.paste(rng.choice(["x\ny", "\ufffe😊\r\n", "\u2029", "\ufeffz"]))
         buffer = user.editor.buffer
         assert user.text.split("\n") == buffer.lines
-        assert buffer.words == len(user.text.split())
+        assert user.tab.word_count.words in (None, count_words(user.text))
         if step % 50 == 49:
             user.suggestions()
             for path in user.recovery_copies():
@@ -64,7 +66,7 @@ def test_undo_goes_back_a_word_at_a_time(user):
 def test_the_status_bar(user):
     user.type("one two\n😊 three")
     status = user.window.status
-    user.wait(lambda: status.words.text() == "4 words")
+    user.wait(lambda: status.words.text() == "3 words")
     user.suggestions()
     assert (status.position.text(), status.language.text()) == ("Line 2, column 8", "English")
 

@@ -1,4 +1,4 @@
-"""The keys that accept a suggestion. A digit means the physical key, on any layout."""
+"""Which keys are commands. An accept key's digit means the physical key, on any layout."""
 
 import sys
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class AcceptKeys:
         self._slots = {
             (int(keys[0].key()), keys[0].keyboardModifiers()): slot  # type: ignore[index]
             for slot, keys in enumerate(map(QKeySequence, bindings))
-            if not keys.isEmpty()
+            if not keys.isEmpty() and not is_needed_for_writing(keys)
         }
 
     def slot_for(self, event: QKeyEvent) -> int | None:
@@ -56,3 +56,19 @@ def is_needed_for_writing(keys: QKeySequence) -> bool:
         sys.platform in ("win32", "darwin") and modifiers & _COMMAND_MODIFIERS == alt_gr
     )
     return types_with_alt or not modifiers & _COMMAND_MODIFIERS
+
+
+def is_unbound_shortcut(event: QKeyEvent) -> bool:
+    """Qt would type the letter of Alt+Q if no command has it, in place of any selection."""
+    modifiers, text = event.modifiers(), event.text()
+    return bool(
+        modifiers & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier)
+        and text
+        and (text.isprintable() or text == "\t")
+        and not is_needed_for_writing(QKeySequence(event.keyCombination()))
+    )
+
+
+def is_back_tab(event: QKeyEvent) -> bool:
+    is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+    return event.key() == Qt.Key.Key_Backtab or (event.key() == Qt.Key.Key_Tab and is_shifted)

@@ -1,6 +1,7 @@
 """Getting text into and out of Qt unchanged. Qt counts UTF-16 units, Python counts characters."""
 
-from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
 from nextword_desktop.text.buffer import Place
@@ -13,6 +14,10 @@ def new_document() -> QTextDocument:
     return document
 
 
+def units_in(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
 def column_at(line: str, units: int) -> int:
     return (
         units
@@ -22,8 +27,7 @@ def column_at(line: str, units: int) -> int:
 
 
 def position_of(document: QTextDocument, lines: list[str], place: Place) -> int:
-    head = lines[place.line][: place.column]
-    units = len(head) if head.isascii() else len(head.encode("utf-16-le")) // 2
+    units = units_in(lines[place.line][: place.column])
     return document.findBlockByNumber(place.line).position() + units
 
 
@@ -50,3 +54,19 @@ def insert(cursor: QTextCursor, text: str) -> None:
     cursor.insertText(" " + text)
     selecting(cursor.document(), start, start + 1).removeSelectedText()
     cursor.endEditBlock()
+
+
+def is_right_to_left(block: QTextBlock) -> bool:
+    return block.textDirection() == Qt.LayoutDirection.RightToLeft
+
+
+def align_right(block: QTextBlock, right: float, *, is_wrapped: bool) -> None:
+    """A plain text layout has one alignment for all. This holds until the block's next layout."""
+    layout = block.layout()
+    if is_wrapped:
+        option = layout.textOption()
+        option.setAlignment(Qt.AlignmentFlag.AlignRight)
+        layout.setTextOption(option)
+    else:  # The line has no width to be aligned in.
+        line, margin = layout.lineAt(0), block.document().documentMargin()
+        line.setPosition(QPointF(max(right - margin - line.naturalTextWidth(), margin), line.y()))

@@ -4,16 +4,36 @@ import os
 from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QDropEvent, QInputMethodEvent, QKeyEvent, QKeySequence, QTextDocument
+from PySide6.QtGui import (
+    QDropEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPaintEvent,
+    QTextDocument,
+    QTextOption,
+)
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from nextword_desktop.storage.opening import LARGEST_FILE, LONGEST_LINE, MOST_LINES
 from nextword_desktop.text.buffer import Buffer, Change, Place, Span, as_inserted
 from nextword_desktop.text.changes import common_ends
 from nextword_desktop.text.history import History
-from nextword_desktop.ui.editor import qt_text
+from nextword_desktop.text.indenting import indent
+from nextword_desktop.text.words import next_start, previous_start
+from nextword_desktop.ui.editor import hotkeys, qt_text
 
 _ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_Key, _Modifier = QKeySequence.StandardKey, Qt.KeyboardModifier
+# What each key does with the way to the next word, and whether that leads forwards.
+_WORD_KEYS = {
+    _Key.DeleteStartOfWord: ("delete", False),
+    _Key.DeleteEndOfWord: ("delete", True),
+    _Key.SelectPreviousWord: ("select", False),
+    _Key.SelectNextWord: ("select", True),
+    _Key.MoveToPreviousWord: ("move", False),
+    _Key.MoveToNextWord: ("move", True),
+}
 
 
 class Edited(NamedTuple):
@@ -52,6 +72,7 @@ class TextArea(QPlainTextEdit):
         document.contentsChange.connect(self._on_contents_change)
         old, self._document = self._document, document
         self.setDocument(document)
+        self._choose_wrapping()
         if old:
             old.deleteLater()
         self.replaced.emit()
@@ -105,22 +126,42 @@ class TextArea(QPlainTextEdit):
         self.copied.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Undo):
+        modifiers = event.modifiers()
+        if event.matches(_Key.Undo):
             self.undo()
-        elif event.matches(QKeySequence.StandardKey.Redo):
+        elif event.matches(_Key.Redo):
             self.redo()
-        elif event.matches(QKeySequence.StandardKey.Copy):
+        elif event.matches(_Key.Copy):
             self.copy()
-        elif event.matches(QKeySequence.StandardKey.Cut):
+        elif event.matches(_Key.Cut):
             self.cut()
+        elif hotkeys.is_unbound_shortcut(event) and self.textCursor().hasSelection():
+            event.ignore()
+        elif hotkeys.is_back_tab(event):
+            self._indent(outwards=True)
+        elif event.key() == Qt.Key.Key_Tab and self.textCursor().hasSelection():
+            self._indent(outwards=False)
+        elif modifiers and (key := next(filter(event.matches, _WORD_KEYS), None)):
+            self._go_by_word(*_WORD_KEYS[key])
         else:
             self._key = event.key()
             if self._key in _ENTER_KEYS:
                 # With Shift, Qt would insert U+2028, which few programs show as a line end.
-                event.setModifiers(event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier)
+                event.setModifiers(modifiers & ~_Modifier.ShiftModifier)
             super().keyPressEvent(event)
             self._key = None
             self._keep_within_limits()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        first, page = self.firstVisibleBlock().blockNumber(), self.viewport().size()
+        shown = self.buffer.lines[first : first + page.height() // self.fontMetrics().height() + 2]
+        for number in (number for number, line in enumerate(shown, first) if not line.isascii()):
+            block = self.document().findBlockByNumber(number)
+            if qt_text.is_right_to_left(block):
+                self.blockBoundingRect(block)  # It lays the block out.
+                is_wrapped = self.lineWrapMode() != self.LineWrapMode.NoWrap
+                qt_text.align_right(block, page.width(), is_wrapped=is_wrapped)
+        super().paintEvent(event)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._composed = True
@@ -156,7 +197,7 @@ class TextArea(QPlainTextEdit):
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if self.isReadOnly() or not source.hasText():
+        if self.isReadOnly() or not source.text():
             return
         text = as_inserted(source.text())
         cursor = self.textCursor()
@@ -178,9 +219,45 @@ class TextArea(QPlainTextEdit):
             self._key = None
             qt_text.insert(cursor, text)
             self.setTextCursor(cursor)
+            self._choose_wrapping()
 
     def place_of(self, position: int) -> Place:
         return qt_text.place_of(self.document(), self.buffer.lines, position)
+
+    def _anchor(self) -> Place:
+        return self.place_of(self.textCursor().anchor())
+
+    def _indent(self, *, outwards: bool) -> None:
+        change, anchor, cursor = indent(
+            self.buffer, self._anchor(), self.place(), outwards=outwards
+        )
+        self.edit([change])
+        self.select(anchor, cursor)
+
+    def _go_by_word(self, action: str, forwards: bool) -> None:
+        if action != "delete" and qt_text.is_right_to_left(self.textCursor().block()):
+            forwards = not forwards  # Arrows point on the page.
+        anchor, (number, column), lines = self._anchor(), self.place(), self.buffer.lines
+        if forwards and column == len(lines[number]):
+            target = min(Place(number + 1, 0), self.buffer.end())
+        elif not forwards and number and not column:
+            target = Place(number - 1, len(lines[number - 1]))
+        else:
+            target = Place(
+                number, (next_start if forwards else previous_start)(lines[number], column)
+            )
+        if action == "delete":
+            start, end = sorted((self.place(), target if anchor == self.place() else anchor))
+            self.edit([self.buffer.change(start, end, "")], typed=True)
+        else:
+            self.select(anchor if action == "select" else target, target)
+
+    def _choose_wrapping(self) -> None:
+        """Qt's search for a place to break takes the square of a run's length: 1 s for 200,000."""
+        modes, is_unbroken = QTextOption.WrapMode, self.buffer.unbroken_lines
+        self.setWordWrapMode(
+            modes.WrapAnywhere if is_unbroken else modes.WrapAtWordBoundaryOrAnywhere
+        )
 
     def _apply(self, changes: list[Change], cursor: Place | None, *, typed: bool = False) -> None:
         self._applying = True
@@ -193,6 +270,7 @@ class TextArea(QPlainTextEdit):
                 self._follow(change, typed=typed)
         finally:
             self._applying = False
+        self._choose_wrapping()
         self.select(cursor or changes[-1].inserted.end_from(changes[-1].start))
         self.stepped.emit()
 
@@ -204,11 +282,12 @@ class TextArea(QPlainTextEdit):
             return  # Text that an input method is still composing.
         forwards = self._key == Qt.Key.Key_Delete
         cursor = change.start if forwards else change.removed.end_from(change.start)
-        if self._key is None:
+        self._follow(change, typed=self._key is not None or self._composed)
+        # A key that is taken back must not take the keys before it along.
+        if self._key is None or self._limit_passed():
             self.history.record([change], cursor)
         else:
             self.history.record_key(change, cursor)
-        self._follow(change, typed=self._key is not None or self._composed)
         self.stepped.emit()
 
     def _follow(self, change: Change, *, typed: bool) -> None:
@@ -217,34 +296,31 @@ class TextArea(QPlainTextEdit):
             self._long_lines += sign * sum(len(line) > LONGEST_LINE for line in lines)
         self.edited.emit(Edited(change, old, new, typed))
 
+    def _limit_passed(self) -> str:
+        if self._long_lines > 0:
+            return f"a line would have more than {LONGEST_LINE:,} characters"
+        if self.document().characterCount() > LARGEST_FILE + 1 or self.blockCount() > MOST_LINES:
+            return "the text would be too large to open again"
+        return ""
+
     def _keep_within_limits(self) -> None:
         """What could be saved but not opened again is taken back."""
-        if self._long_lines > 0:
-            problem = f"a line would have more than {LONGEST_LINE:,} characters"
-        elif self.document().characterCount() > LARGEST_FILE + 1 or self.blockCount() > MOST_LINES:
-            problem = "the text would be too large to open again"
-        else:
-            return
-        self.undo()
-        self.refused.emit(f"The last change was undone: {problem}.")
+        if problem := self._limit_passed():
+            self.undo()
+            self.refused.emit(f"The last change was undone: {problem}.")
+        self._choose_wrapping()
 
     def _change_made(self, position: int, added: int) -> Change:
         """Qt says where new text is. The buffer, not yet changed, says what was there."""
         document, buffer = self.document(), self.buffer
         end = min(position + added, document.characterCount() - 1)
-        first, last = document.findBlock(position), document.findBlock(end)
-        last_text = last.text()
-        start_column = qt_text.column_at(first.text(), position - first.position())
-        end_column = qt_text.column_at(last_text, end - last.position())
-
-        start = Place(first.blockNumber(), start_column)
+        start, last = self.place_of(position), document.findBlock(end)
+        # What follows the new text in its line is what followed the old.
         old_last = last.blockNumber() - document.blockCount() + len(buffer.lines)
-        old_end = Place(old_last, len(buffer.lines[old_last]) - len(last_text) + end_column)
+        line, following = buffer.lines[old_last], last.position() + last.length() - 1 - end
+        old_end = Place(old_last, qt_text.column_at(line, qt_text.units_in(line) - following))
         removed = buffer.between(start, old_end)
-        if first == last:
-            pieces = [last_text[start_column:end_column]]
-        else:
-            pieces = qt_text.selecting(document, position, end).selectedText().split("\u2029")
+        pieces = qt_text.selecting(document, position, end).selectedText().split("\u2029")
 
         # An input method reports its whole line, and a drag all that it crossed.
         if len(pieces) == len(removed.pieces) == 1 and pieces[0] and self._key is None:
