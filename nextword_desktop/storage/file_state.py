@@ -1,6 +1,8 @@
 """The file that an open text belongs to, and whether the two still agree."""
 
-from nextword_desktop.storage.disk import Fingerprint
+from pathlib import Path
+
+from nextword_desktop.storage.disk import Fingerprint, fingerprint
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.storage.recovery import Origin
 
@@ -37,6 +39,16 @@ class FileState:
     @property
     def has_conflict(self) -> bool:
         return not _same(self.seen_on_disk, self.origin.fingerprint)
+
+    def is_gone_from_disk(self) -> bool:
+        """Whether the saved text was deleted or replaced. It reads the disk."""
+        path, _, saved, _ = self.origin
+        return bool(path and saved and not _same(fingerprint(path, self.seen_on_disk), saved))
+
+    def is_new_format(self, path: Path) -> bool:
+        """False if a file with this extension is known to hold text, since ours did."""
+        own = self.origin.path
+        return not (own and self.origin.fingerprint and own.suffix.lower() == path.suffix.lower())
 
     def see(self, found: Fingerprint | None) -> bool:
         """Note what is on the disk now. True if that is news."""

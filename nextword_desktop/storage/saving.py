@@ -66,13 +66,37 @@ def encodes_to(lines: list[str], ends: list[str], encoding: Encoding, file: Fing
 
 
 def save_file(
-    path: Path, lines: list[str], ends: list[str], encoding: Encoding, expected: Fingerprint | None
+    path: Path,
+    lines: list[str],
+    ends: list[str],
+    encoding: Encoding,
+    expected: Fingerprint | None,
+    *,
+    largest: int = sys.maxsize,
+    home: Path | None = None,
 ) -> Saved:
-    return replace_file(path, encode(lines, ends, encoding), expected)
+    def pieces() -> Iterator[bytes]:
+        size = 0
+        for piece in encode(lines, ends, encoding):
+            size += len(piece)
+            if size > largest:
+                raise NextwordError(
+                    f"“{path.name}” was not saved. In {encoding} it would be larger than"
+                    f" {largest >> 20} MB, the most that Nextword opens."
+                    " Move part of the text to another tab."
+                )
+            yield piece
+
+    return replace_file(path, pieces(), expected, home=home)
 
 
 def replace_file(
-    path: Path, pieces: Iterable[bytes], expected: Fingerprint | None, *, private: bool = False
+    path: Path,
+    pieces: Iterable[bytes],
+    expected: Fingerprint | None,
+    *,
+    private: bool = False,
+    home: Path | None = None,
 ) -> Saved:
     """Replace the file that `expected` describes, or make a new one where there is none."""
     try:
@@ -81,7 +105,7 @@ def replace_file(
         old = _check_writable(target)
         digest = new_digest()
         remark = ""
-        with replacing(target, PRIVATE if old or private else 0o666) as file:
+        with replacing(target, PRIVATE if old or private else 0o666, home) as file:
             for piece in pieces:
                 file.write(piece)
                 digest.update(piece)

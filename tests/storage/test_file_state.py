@@ -45,6 +45,12 @@ def test_another_programs_change_is_news_once_and_leaves_the_text_unsaved(found)
     assert state.is_modified(None, is_empty=False)
 
 
+def test_only_the_extension_of_a_file_that_was_read_is_known_to_hold_text():
+    assert not FileState(LETTER).is_new_format(Path("other.TXT"))
+    assert FileState(LETTER).is_new_format(Path("letter.docx"))
+    assert FileState(Origin(Path("new.docx"))).is_new_format(Path("new.docx"))
+
+
 def test_a_file_that_is_put_back_ends_the_conflict():
     state = FileState(LETTER)
     state.see(None)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QFileDialog,
     QGridLayout,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from nextword_desktop.storage.encoding import NAMES
 from nextword_desktop.ui.access.keyboard import Keyboard
+from nextword_desktop.ui.system.background import single_shot
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets.controls import Command
 
@@ -28,7 +30,30 @@ def present(dialog: QDialog) -> None:
     (QDialog if dialog.inherits("QPrintDialog") else type(dialog)).open(dialog)
 
 
-def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
+def keep_no_history(dialog: QDialog) -> None:
+    """A file dialog ends by noting its folders in settings that all Qt programs share."""
+    shared = QSettings(QSettings.Scope.UserScope, "QtProject")
+    shared.setFallbacksEnabled(False)
+    shared.beginGroup("FileDialog")
+    before = {key: shared.value(key) for key in shared.allKeys()}
+
+    def put_back() -> None:
+        shared.sync()
+        for key in shared.allKeys():
+            if key not in before:
+                shared.remove(key)
+            elif shared.value(key) != before[key]:
+                shared.setValue(key, before[key])
+        shared.sync()
+
+    dialog.destroyed.connect(put_back)
+    # The focus comes back when a file dialog that this one has opened is gone.
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    application.focusWindowChanged.connect(single_shot(dialog, 0, put_back).start)
+
+
+def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     """Its text is never read as markup."""
     box = QMessageBox(parent)
     box.setWindowTitle(title)
@@ -129,17 +154,17 @@ def _file_dialog(
 ) -> QFileDialog:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     dialog = QFileDialog(parent, title)
-    settings = services.settings
-    # Neither the on-screen keyboard nor dwelling can reach into the system's own dialog.
-    if settings.show_keyboard or settings.dwell:
-        dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
-        layout = dialog.layout()
-        if settings.show_keyboard and isinstance(layout, QGridLayout):
-            layout.addWidget(dialog_keyboard(services), layout.rowCount(), 0, 1, -1)
-            dialog.resize(820, 640)
-            if field := dialog.findChild(QLineEdit, "fileNameEdit"):
-                # Its pop-up would swallow the next click on a key.
-                field.setCompleter(None)  # type: ignore[arg-type]
+    keep_no_history(dialog)
+    # The system's own dialog keeps a list of recent files, and the on-screen keyboard and
+    # dwelling cannot reach into it.
+    dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+    layout = dialog.layout()
+    if services.settings.show_keyboard and isinstance(layout, QGridLayout):
+        layout.addWidget(dialog_keyboard(services), layout.rowCount(), 0, 1, -1)
+        dialog.resize(820, 640)
+        if field := dialog.findChild(QLineEdit, "fileNameEdit"):
+            # Its pop-up would swallow the next click on a key.
+            field.setCompleter(None)  # type: ignore[arg-type]
     dialog.setNameFilters(filters)
     dialog.setDirectory(str(Path.home()))  # It stays there if the next folder does not exist.
     dialog.setDirectory(str(near.parent) if near else documents)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import regex
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QFont,
@@ -29,6 +30,8 @@ from nextword_desktop.ui.system.services import Services
 _POINTS = 11
 _MARGINS = QMarginsF(20, 20, 20, 15)
 _TOPIC = "printing"
+_RIGHT = Qt.AlignmentFlag.AlignRight
+_RIGHT_TO_LEFT = regex.compile(r"\P{Bidi_Class=L}*?[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 Paint = Callable[[QPagedPaintDevice], bool]
 
@@ -37,19 +40,21 @@ def export_pdf(tab: Tab, services: Services) -> None:
     proposal = (tab.path or Path(tab.name)).with_suffix(".pdf")
 
     def chosen(path: Path) -> None:
-        _run(tab, services, f"Writing “{path.name}”…", partial(_write_pdf, path, tab.name))
+        write = partial(_write_pdf, path, tab.name, services.home)
+        _run(tab, services, f"Writing “{path.name}”…", write)
 
     prompts.choose_target(tab, services, "Export as PDF", proposal, "pdf", chosen)
 
 
 def print_tab(tab: Tab, services: Services) -> None:
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    printer.setDocName(tab.name)
+    printer.setDocName("Nextword")  # The print system keeps a history of its jobs' names.
     printer.setPageMargins(_MARGINS, QPageLayout.Unit.Millimeter)
     dialog = QPrintDialog(printer, tab)
     dialog.accepted.connect(
         lambda *_: _run(tab, services, "Printing…", lambda paint: paint(printer) or printer.abort())
     )
+    prompts.keep_no_history(dialog)  # It has a file dialog of its own.
     prompts.present(dialog)
 
 
@@ -69,7 +74,9 @@ def _run(tab: Tab, services: Services, message: str, job: Callable[[Paint], obje
     )
 
 
-def _write_pdf(path: Path, title: str, paint: Paint) -> None:
+def _write_pdf(path: Path, title: str, home: Path, paint: Paint) -> None:
+    if path.suffix.lower() != ".pdf":
+        raise NextwordError(f"“{path.name}” was not written. The name of a PDF ends in .pdf.")
     output = QBuffer()
     output.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(output)
@@ -79,7 +86,7 @@ def _write_pdf(path: Path, title: str, paint: Paint) -> None:
     writer.setPageSize(QPageSize.PageSizeId.Letter if american else QPageSize.PageSizeId.A4)
     writer.setPageMargins(_MARGINS, QPageLayout.Unit.Millimeter)
     if paint(writer):
-        replace_file(path, [bytes(output.data().data())], fingerprint(path))
+        replace_file(path, [bytes(output.data().data())], fingerprint(path), home=home)
 
 
 def _paint(
@@ -101,6 +108,7 @@ def _paint(
         if cancelled.is_set():
             break
         layout = QTextLayout(text, font, device)
+        option.setAlignment(_RIGHT if _RIGHT_TO_LEFT.match(text) else Qt.AlignmentFlag.AlignLeft)
         layout.setTextOption(option)
         layout.beginLayout()
         while (line := layout.createLine()).isValid():

@@ -11,34 +11,45 @@ from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.disk import Fingerprint, fingerprint
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.storage.file_state import FileState
+from nextword_desktop.storage.opening import LARGEST_FILE
 from nextword_desktop.storage.recovery import Origin, RecoveryCopy
 from nextword_desktop.storage.saving import ChangedOnDiskError, Saved, UnencodableError, save_file
 from nextword_desktop.storage.settings import OpenTab
 from nextword_desktop.text.buffer import NEWLINES, Change, Place, Span
 from nextword_desktop.text.history import Step
 from nextword_desktop.ui.editor.editor import Editor
+from nextword_desktop.ui.editor.word_count import WordCount
 from nextword_desktop.ui.files.loading import Loaded, Loading, from_file, from_recovery
 from nextword_desktop.ui.files.recovery import Recorder
+from nextword_desktop.ui.files.target import OtherFormatError, check_format, check_not_open
 from nextword_desktop.ui.system.background import IoQueue
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets.controls import Command
 from nextword_desktop.ui.widgets.notices import Notices
 
+_PATIENCE_SECONDS = 30
+
 
 class Tab(QWidget):
     state_changed = Signal()
     """Its name, its encoding, or whether it is modified."""
-    could_not_open = Signal(object)
-    """With the error, or None if cancelled. The tab holds nothing, and is to be closed."""
+    could_not_open = Signal(object, object)
+    """With the path, and the error or None if cancelled. The tab holds only what was typed."""
     save_as_requested = Signal()
     about_to_save = Signal()
     file_used = Signal(object)
 
-    def __init__(self, services: Services, copy: RecoveryCopy | None = None) -> None:
+    def __init__(
+        self,
+        services: Services,
+        copy: RecoveryCopy | None = None,
+        open_paths: Callable[[], list[Path]] = list,
+    ) -> None:
         super().__init__()
-        self._services = services
+        self._services, self._open_paths = services, open_paths
         self.files = IoQueue(services.dispatcher)
         self.editor = Editor(services.settings)
+        self.word_count = WordCount(self.editor, services.dispatcher)
         self.notices = Notices()
         self.file = FileState(Origin())
         self.untitled_name = "Untitled"
@@ -153,11 +164,41 @@ class Tab(QWidget):
             look = partial(fingerprint, self.origin.path, self.file.seen_on_disk)
             self.files.run(look, self._on_disk_seen)
 
-    def close_for_good(self) -> None:
+    def stop_loading(self) -> None:
+        """Keys that were typed meanwhile go into the text that is here, or an untitled one."""
         if self._loading:
             self._loading.abandon()
+            self._loading = None
+        if self.opening:
+            self.opening = None
+            # A copy that was not read must not be overwritten.
+            self.recorder.copy = RecoveryCopy(self._services.recovery_folder)
+        self.editor.release_keys()
+
+    def leave(self, *, keep_unsaved: bool) -> None:
+        """The tab or the window is closing. Only text that the user has discarded may be lost."""
+        is_discarded = self.is_modified and not keep_unsaved
+        self.stop_loading()
         self.files.forget_results()
+        self.word_count.stop()
+        if not is_discarded and (self.is_modified or self.is_saving):
+            self.recorder.flush()
+            return
         self.recorder.close()
+        if not is_discarded:
+            self._keep_if_gone()
+
+    def _keep_if_gone(self) -> None:
+        """The file may have been deleted or changed since the last look."""
+        file, copy, text = self.file, self.recorder.copy, self.editor.buffer.copy()
+        own_files = self._services.own_files
+
+        def look() -> None:
+            if file.is_gone_from_disk():
+                own_files.wait(_PATIENCE_SECONDS)  # It may still be removing this copy.
+                copy.write_snapshot(file.origin, *text)
+
+        self._services.tidying.run(look)
 
     def _load(self, read: Callable[[], Loaded], place: Place, codec: str) -> None:
         self.files.forget_results()
@@ -168,8 +209,10 @@ class Tab(QWidget):
     def _on_loaded(self, place: Place, codec: str, result: Loaded | NextwordError | None) -> None:
         self._loading = None
         if not isinstance(result, Loaded):
-            if self.opening:
-                self.could_not_open.emit(result)
+            path, was_opening = self.path, self.opening
+            self.stop_loading()
+            if was_opening:
+                self.could_not_open.emit(path, result)
             elif result:
                 self.notices.tell("disk", f"{result} The text here is unchanged.")
             return
@@ -184,10 +227,12 @@ class Tab(QWidget):
         self._announce()
         self.check_disk()
 
-    def _save(self, to: Origin, then: Command | None, *, replace_any: bool = False) -> None:
+    def _save(
+        self, to: Origin, then: Command | None, *, replace_any: bool = False, any_name: bool = False
+    ) -> None:
         if not to.path or self.is_busy:
             return
-        again = partial(self._save, then=then, replace_any=replace_any)
+        again = partial(self._save, then=then, replace_any=replace_any, any_name=any_name)
         if not to.round_trips:
             message = (
                 f"“{self.name}” has bytes that {to.encoding} would not write back the same,"
@@ -196,12 +241,16 @@ class Tab(QWidget):
             anyway = partial(again, to._replace(round_trips=True))
             self.notices.tell("save", message, {"Save &Anyway": anyway})
             return
-        path, text = to.path, self.editor.buffer.copy()
+        path, own, text = to.path, self.path, self.editor.buffer.copy()
+        others = self._open_paths() if path != self.path else []
+        is_new_format, home = self.file.is_new_format(path), self._services.home
 
         def write() -> Saved:
-            return save_file(
-                path, *text, to.encoding, fingerprint(path) if replace_any else to.fingerprint
-            )
+            check_not_open(path, [other for other in others if other != own])
+            if is_new_format and not any_name:
+                check_format(path)
+            expected = fingerprint(path) if replace_any else to.fingerprint
+            return save_file(path, *text, to.encoding, expected, largest=LARGEST_FILE, home=home)
 
         self.is_saving = True
         self.about_to_save.emit()
@@ -224,16 +273,19 @@ class Tab(QWidget):
         if then and not saved.remark:
             then()
 
-    def _on_not_saved(
-        self, to: Origin, again: Callable[[Origin], None], error: NextwordError
-    ) -> None:
+    def _on_not_saved(self, to: Origin, again: Callable[..., None], error: NextwordError) -> None:
         self.is_saving = False
         self._next_save = None
         choices: dict[str, Command] = {"Save &As…": self.save_as_requested.emit}
         if isinstance(error, UnencodableError):
             choices = {"Save as &UTF-8": partial(again, to._replace(encoding=Encoding()))}
+        elif isinstance(error, OtherFormatError):
+            # Some extensions, such as .key and .org, are used for plain text as well.
+            choices["Save as Plain &Text Anyway"] = partial(again, to, any_name=True)
         elif isinstance(error, ChangedOnDiskError):
-            self.file.seen_on_disk = error.found
+            if to.path == self.path:
+                self.file.see(error.found)
+                self._on_file_changed()
             self.notices.clear("disk")
             choices = {
                 "&Overwrite": partial(again, to._replace(fingerprint=error.found)),

@@ -44,7 +44,7 @@ class Tabs(QTabWidget):
         self.tabBar().tabMoved.connect(self.remember)
         # Looking works on every file system; change notifications miss network drives.
         self._disk_checks = QTimer(self, interval=_DISK_CHECK_MS)
-        self._disk_checks.timeout.connect(lambda: self.current.check_disk())
+        self._disk_checks.timeout.connect(self._check_disk)
         self._disk_checks.start()
 
     @property
@@ -113,6 +113,7 @@ class Tabs(QTabWidget):
         )
 
     def close_tab(self, tab: Tab) -> None:
+        tab.stop_loading()
         if tab.is_modified or tab.is_saving:
             self.settle(tab, partial(self.close_tab, tab), partial(self._remove, tab))
         else:
@@ -139,17 +140,13 @@ class Tabs(QTabWidget):
         self.remember()
         self._closed = True
         self._disk_checks.stop()
+        self._services.store()
         for tab in self.all():
-            if keep_unsaved:
-                tab.recorder.flush()
-            else:
-                tab.close_for_good()
+            tab.leave(keep_unsaved=keep_unsaved)
 
     def _add(self, copy: RecoveryCopy | None = None) -> Tab:
-        tab = Tab(self._services, copy)
-        taken = {other.untitled_name for other in self.all() if not other.path}
-        names = (f"Untitled {n}" if n > 1 else "Untitled" for n in itertools.count(1))
-        tab.untitled_name = next(name for name in names if name not in taken)
+        tab = Tab(self._services, copy, lambda: [each.path for each in self.all() if each.path])
+        self._name(tab)
         tab.state_changed.connect(partial(self._on_state, tab))
         tab.could_not_open.connect(partial(self._on_failure, tab))
         tab.save_as_requested.connect(partial(self.save_as, tab))
@@ -166,12 +163,21 @@ class Tabs(QTabWidget):
         if self.count() == 1:
             tab.untitled_name = ""
             self.new()
-        tab.close_for_good()
+        tab.leave(keep_unsaved=False)
         self.removed.emit(tab)
         self.removeTab(self.indexOf(tab))
         tab.editor.let_go()
         tab.deleteLater()
         self._on_switch()
+
+    def _name(self, tab: Tab) -> None:
+        taken = {other.name for other in self.all() if other is not tab}
+        names = (f"Untitled {n}" if n > 1 else "Untitled" for n in itertools.count(1))
+        tab.untitled_name = next(name for name in names if name not in taken)
+
+    def _check_disk(self) -> None:
+        for tab in self.all():
+            tab.check_disk()
 
     def _nearby(self) -> Path | None:
         return self.current.path or next(map(Path, self._services.session.recent), None)
@@ -190,9 +196,12 @@ class Tabs(QTabWidget):
         self.current_changed.emit()
         self.remember()
 
-    def _on_failure(self, tab: Tab, error: NextwordError | None) -> None:
-        path = tab.path
-        self._remove(tab)
+    def _on_failure(self, tab: Tab, path: Path | None, error: NextwordError | None) -> None:
+        if tab.is_modified:
+            self._name(tab)
+            self._on_state(tab)
+        else:
+            self._remove(tab)
         choices: dict[str, Command] = {}
         if path and isinstance(error, EncodingError):
             choices["Open &As…"] = partial(prompts.choose_codec, self, partial(self.open, path))

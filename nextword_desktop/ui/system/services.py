@@ -1,15 +1,18 @@
 """What every part of the window shares, passed in and never global."""
 
 import dataclasses
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from nextword_desktop.errors import NextwordError
+from nextword_desktop.storage.atomic import leftovers
 from nextword_desktop.storage.own_models import OwnModels
-from nextword_desktop.storage.settings import Record, Session, Settings, Store
-from nextword_desktop.ui.system.background import Dispatcher, IoQueue
+from nextword_desktop.storage.settings import Session, Settings, Store
+from nextword_desktop.ui.system.background import Dispatcher, IoQueue, single_shot
+
+_RETRY_MS = 3000
 
 
 class Services(QObject):
@@ -24,11 +27,17 @@ class Services(QObject):
         self.dispatcher = Dispatcher()
         self.own_files = IoQueue(self.dispatcher)
         """Apart from the user's files, so that a slow drive cannot hold up a recovery copy."""
-        self.unfinished: list[IoQueue] = []
+        self.tidying = IoQueue(self.dispatcher)
+        """For work on the user's drives that nothing in the window waits for."""
+        self.unfinished = [self.tidying]
         """Other work that the program waits for before it ends."""
         self.learned_path = home / "learned.sqlite"
         self.own_models = OwnModels(home)
         self.recovery_folder = home / "recovery"
+        for path in leftovers(home):
+            self.tidying.run(path.unlink)
+        self._retry = single_shot(self, _RETRY_MS, self.store)
+        self._is_failing = False
         self._settings_store = Store(home / "settings.json", Settings)
         self._session_store = Store(home / "session.json", Session)
         self.settings, settings_problem = self._settings_store.load()
@@ -39,17 +48,29 @@ class Services(QObject):
         settings = dataclasses.replace(self.settings, **changes)
         if settings != self.settings:
             self.settings = settings
-            self._store(self._settings_store, lambda: self.settings)
+            self.store()
             self.settings_changed.emit(settings)
 
     def change_session(self, **changes: Any) -> None:
         session = dataclasses.replace(self.session, **changes)
         if session != self.session:
             self.session = session
-            self._store(self._session_store, lambda: self.session)
+            self.store()
 
-    def _store(self, store: Store[Record], newest: Callable[[], Record]) -> None:
-        self.own_files.run(
-            lambda: store.save(newest()),
-            failed=lambda error: self.trouble.emit("settings", f"Settings cannot be kept: {error}"),
-        )
+    def store(self) -> None:
+        """Write whatever is not yet on the disk, and keep trying until it is."""
+        self.own_files.run(self._write, self._on_written, self._on_written)
+
+    def _write(self) -> None:
+        try:
+            self._settings_store.save(self.settings)
+        finally:
+            self._session_store.save(self.session)
+
+    def _on_written(self, error: NextwordError | None) -> None:
+        if error:
+            self._retry.start()
+            if not self._is_failing:
+                message = f"Settings cannot be kept: {error} Nextword will keep trying."
+                self.trouble.emit("settings", message)
+        self._is_failing = bool(error)
