@@ -12,10 +12,11 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 import nextword_desktop
-from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.paths import user_folder
+from nextword_desktop.ui.dialogs.prompts import message_box
 from nextword_desktop.ui.models.selection import selection_of
 from nextword_desktop.ui.system import process
+from nextword_desktop.ui.system.background import explain
 from nextword_desktop.ui.system.instance import Instance
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.warm_up import WarmUp
@@ -47,8 +48,11 @@ def main() -> NoReturn:
             status = self_test(options.model, options.files[:1])
         else:
             status = run(application, [path.absolute() for path in options.files], options.model)
-    except NextwordError as error:
-        print(f"nextword: {error}", file=sys.stderr)
+    except Exception as error:  # noqa: BLE001 - `explain` reports what it does not expect.
+        cause = explain(error)
+        print(f"nextword: {cause}", file=sys.stderr, flush=True)
+        if not options.self_test:  # A start from a menu has no terminal.
+            message_box(None, "Nextword Cannot Start", str(cause)).exec()
         status = 1
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()

@@ -19,8 +19,8 @@ from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.text.profile import Profile
 from nextword_desktop.ui.editor.grey_text import GreyText
-from nextword_desktop.ui.editor.hotkeys import AcceptKeys
-from nextword_desktop.ui.editor.text_area import TextArea
+from nextword_desktop.ui.editor.hotkeys import AcceptKeys, is_back_tab
+from nextword_desktop.ui.editor.mouse import MouseTextArea
 
 _MARGIN = 18
 _WHEEL_NOTCH = 120
@@ -37,7 +37,7 @@ def text_font(settings: Settings) -> QFont:
     return font
 
 
-class Editor(TextArea):
+class Editor(MouseTextArea):
     accept_requested = Signal(int)
     phrase_requested = Signal(int)
     """So many of the grey words."""
@@ -229,6 +229,6 @@ def _keys_of(event: QKeyEvent) -> tuple[Qt.Key, Qt.KeyboardModifier]:
 def _typed(event: QKeyEvent) -> str:
     """The character that a key types; none for a shortcut. Ctrl with Alt is AltGr on Windows."""
     ctrl, alt = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
-    if event.modifiers() & (ctrl | alt) == ctrl:
+    if event.modifiers() & (ctrl | alt) == ctrl or is_back_tab(event):
         return ""
     return "\n" if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) else event.text()
