@@ -18,10 +18,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 from nextword_desktop.engine.memory import release_memory
 from nextword_desktop.engine.selection import ModelSelection
 from nextword_desktop.text.buffer import Place
+from nextword_desktop.text.words import count_words
 from nextword_desktop.ui.widgets import theme
 
 WORDS = "thank you very much the we say hello über дом naïve London don't it is I zorb teh"
-PASTES = ["one\ntwo", "\tx ", "😀", "a\u00a0b", "<b>&amp;", "e\u0301 ", " ", "\n\n"]
+PASTES = ["one\ntwo", "\tx ", "😀", "a\u00a0b", "<b>&amp;", "e\u0301 ", " ", "\n\n", "שלום"]
 SETTINGS = {
     "theme": list(theme.NAMES),
     "font_size": [9, 13, 20],
@@ -81,10 +82,15 @@ class RandomUser:
             self.undo_and_redo: 60,
             self.paste: 40,
             self.cut: 30,
+            self.indent: 15,
+            self.delete_word: 20,
             self.new_tab: 8,
             self.switch_tab: 20,
             self.close_tab: 8,
             self.save: 15,
+            self.save_under_a_wrong_name: 3,
+            self.delete_a_file: 3,
+            self.type_while_opening_fails: 3,
             self.change_setting: 20,
             self.restart: 1,
         }
@@ -104,6 +110,7 @@ class RandomUser:
         buffered = "\n".join(self.user.editor.buffer.lines)
         assert self.user.text == buffered == self.reference.text, action.__name__
         assert self.cursor() == self.reference.cursor, action.__name__
+        assert self.user.tab.word_count.words in (None, count_words(buffered)), action.__name__
 
     def cursor(self):
         return self.user.marked.index("‸")
@@ -195,6 +202,46 @@ class RandomUser:
             assert QApplication.clipboard().text() == self.reference.text[start:end]
             self.reference.replace(start, end, "")
 
+    def indent(self):
+        """In and out again, which gives the same text."""
+        reference, text = self.reference, self.reference.text
+        if (anchor := self.somewhere()) != reference.cursor:
+            self.user.editor.select(self.place(anchor), self.place(reference.cursor))
+            self.user.press("Tab")
+            assert self.user.text.replace("\t", "") == text.replace("\t", "")
+            reference.earlier += [text, self.user.text]
+            self.user.press("Shift+Tab")
+            self.user.editor.select(self.user.editor.place())
+            reference.has_added_space = False
+
+    def delete_word(self):
+        word = self.rng.choice(WORDS.split())
+        self.type(f" “{word}")
+        self.user.press("Ctrl+Backspace")
+        self.reference.replace(self.reference.cursor - len(word), self.reference.cursor, "")
+
+    def save_under_a_wrong_name(self):
+        tab, path = self.user.tab, self.user.tab.path
+        taken = [each.path for each in self.references if each.path and each is not tab]
+        self.user.settle()
+        tab.save_as(self.rng.choice([self.folder / "essay.docx", *taken]))
+        self.user.settle()
+        assert (tab.path, "save" in tab.notices.shown) == (path, True)
+
+    def delete_a_file(self):
+        """Behind the program's back. The next restart shows that the text was kept."""
+        self.user.settle()
+        if paths := [tab.path for tab in self.references if tab.path]:
+            self.rng.choice(paths).unlink(missing_ok=True)
+
+    def type_while_opening_fails(self):
+        if len(self.references) < 5:
+            self.user.window.tabs.open(self.folder / "missing.txt")
+            tabs = self.user.window.tabs.all()
+            self.references = {tab: self.references.get(tab, Reference()) for tab in tabs}
+            self.type("early")
+            self.user.settle()
+
     def new_tab(self):
         if len(self.references) < 5:
             self.user.press("Ctrl+T")
@@ -206,6 +253,8 @@ class RandomUser:
     def close_tab(self):
         self.user.settle()
         tab = self.user.tab
+        tab.check_disk()  # Or the text of a deleted file comes back at the next start.
+        self.user.settle()
         del self.references[tab]
         self.user.press("Ctrl+W")
         if QApplication.activeModalWidget():
