@@ -4,12 +4,12 @@ import argparse
 import dataclasses
 import json
 import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nextword_desktop.cli.input_options import add_input_options, selection_from
+from nextword_desktop.cli.progress_options import add_bar_option
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 
@@ -41,11 +41,8 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     add("--history", type=Path, metavar="FILE", help="learn this text first, in memory")
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--jobs", type=int, metavar="N", help="processes to use (default: one a core)")
-    add(
-        "--progress",
-        action=argparse.BooleanOptionalAction,
-        help="draw a progress bar on stderr (default: on a terminal)",
-    )
+    add("--allow-seen", action="store_true", help="also measure text that a model was built from")
+    add_bar_option(add)
     add_input_options(parser, "test")
     parser.set_defaults(run=run)
 
@@ -55,31 +52,34 @@ def run(options: argparse.Namespace) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imported here, so that `predict` does not pay for them.
     from nextword_desktop.analysis.evaluation import Candidate, Trial, evaluate
+    from nextword_desktop.analysis.overlap import refuse_seen_text
     from nextword_desktop.training.resources import Resources
     from nextword_desktop.training.sources import find_sources
 
     for option, value in (("--max-words", options.max_words), ("--jobs", options.jobs)):
         if value is not None and value < 1:
             raise NextwordError(f"{option} must be 1 or more, not {value}.")
+    senders = options.senders or ()
     trial = Trial(
-        find_sources(options.inputs, options.language),
+        find_sources(options.inputs, options.language, senders),
         selection_from(options),
         options.max_words,
         options.document,
-        find_sources([options.history], options.language) if options.history else (),
+        find_sources([options.history], options.language, senders) if options.history else (),
     )
+    models = named_models(options.model, options.language)
+    if not options.allow_seen:
+        for name, path in models:
+            refuse_seen_text(name, path, trial.sources, trial.selection)
     results = evaluate(
-        [
-            Candidate(*named, options.neural)
-            for named in named_models(options.model, options.language)
-        ],
+        [Candidate(*named, options.neural) for named in models],
         trial,
         jobs=options.jobs or Resources().workers,
-        progress=sys.stderr.isatty() if options.progress is None else options.progress,
+        progress=options.progress,
     )
     if options.json:
-        models = list(map(dataclasses.asdict, results))
-        print(json.dumps({"version": _JSON_VERSION, "models": models}, indent=2))
+        rows = list(map(dataclasses.asdict, results))
+        print(json.dumps({"version": _JSON_VERSION, "models": rows}, indent=2))
     else:
         print(table(results))
 

@@ -23,6 +23,13 @@ def add_input_options(parser: argparse.ArgumentParser, part: "Part") -> None:
         metavar="L",
         help="the text's language, as de or de_DE; picks the SwiftKey corpus's files (default en)",
     )
+    add(
+        "--sender",
+        action="append",
+        dest="senders",
+        metavar="ADDRESS",
+        help="of mail from several people, read only this one's; may be repeated",
+    )
     add("--sample", type=float, default=1.0, metavar="RATE", help="a random share of the lines")
     add("--every", type=int, default=1, metavar="N", help="every N-th line")
     add("--max-lines", type=int, metavar="N", help="at most N random lines of each source")

@@ -57,7 +57,7 @@ def _write(options: argparse.Namespace, progress: "Progress") -> None:
     )
     outputs = Outputs(options.output, options.json, options.csv)
     if not any(map(model_report.is_model, options.inputs)):
-        sources = find_sources(options.inputs, options.language)
+        sources = find_sources(options.inputs, options.language, options.senders or ())
         inputs = [*(source.path for source in sources), *filter(None, [options.sentiment])]
         outputs.check(inputs, corpus_report.TABLES)
         report = corpus_report.corpus_report(sources, selection, wishes, progress)

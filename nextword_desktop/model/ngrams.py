@@ -191,6 +191,13 @@ class NgramModel:
             np.add.at(probabilities, *self._unpacked(entries, weight))
         return probabilities
 
+    def has_ngram(self, tokens: Sequence[int]) -> bool:
+        """Whether this n-gram, of two tokens or more, is stored itself."""
+        matches = self._matches(tokens[:-1])
+        return (
+            len(matches) == len(tokens) - 1 and tokens[-1] in matches[-1][1] >> self._packing.bits
+        )
+
     def _matches(self, context: Sequence[int]) -> _Matches:
         """The back-off weight and followers of each stored end of `context`, shortest first."""
         packing = self._backoffs

@@ -20,6 +20,8 @@ _UNSEEN = np.float32(-1e9)
 class Network:
     def __init__(self, installed: Installed, threads: int) -> None:
         self.shape = installed.shape
+        # On Windows it ignores the environment's switch.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")

@@ -1,4 +1,4 @@
-"""A stream of bytes as blocks of whole lines, whatever its encoding and line ends.
+"""Bytes to text that is never written back, whatever its encoding and line ends.
 
 Corpora are pieced together from many places, so a line that is valid UTF-8 is read as UTF-8, and
 only the others get a detected encoding. It does not matter how late in the file they come.
@@ -11,7 +11,7 @@ from itertools import chain
 from typing import IO
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.storage.encoding import detect_codec
+from nextword_desktop.storage.encoding import Encoding, detect_codec, is_utf8
 
 BLOCK = 4_000_000
 """Bytes read at once. A line that is longer than this may be broken at a space."""
@@ -19,41 +19,36 @@ HEAD = 2**16
 
 _PADDING = b"\0\x1a"
 _PADDING_RUN = re.compile(b"[\0\x1a]+")
-_WIDE = ("utf-16", "utf-32")
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_COLOUR = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]")
+# More than these in UTF-8 are taken for lines in an older encoding.
+_MOST_STRAY_BYTES = 3
 
 
-def is_text(head: bytes) -> bool:
-    """Judged by a file's first bytes."""
-    if head.startswith((b"ustar\0", b"ustar  \0"), 257):
-        return False  # A tar archive, which without its NULs would pass.
-    return bool(_wide_codec(head) or detect_codec(head.translate(None, _PADDING)))
+class UnreadableError(NextwordError):
+    """Its message is the cause alone, such as "it is not text". The caller knows the name."""
 
 
-def text_blocks(file: IO[bytes], name: str) -> Iterator[str]:
-    """Lines end in a line feed alone. Byte order marks, NUL and Ctrl-Z are gone."""
-    head = file.read(HEAD)
-    if not is_text(head):
-        raise NextwordError(f"{name} is not text.")
-    pieces: Iterable[bytes] = chain([head], iter(lambda: file.read(BLOCK), b""))
-    if codec := _wide_codec(head):
-        pieces = map(str.encode, codecs.iterdecode(pieces, codec, "replace"))
+def text_blocks(file: IO[bytes]) -> Iterator[str]:
+    """Whole lines, as from `line_blocks`. A stray byte becomes U+FFFD."""
     decoder = _Decoder()
-    for block in _whole_lines(pieces):
+    for number, block in enumerate(line_blocks(file)):
+        if not number and not detect_codec(block):
+            raise UnreadableError("it is not text")
         yield decoder.decode(block).replace("\ufeff", "")
 
 
-def _wide_codec(head: bytes) -> str | None:
-    codec = detect_codec(head) if b"\0" in head or head.startswith(_WIDE_MARKS) else None
-    if not codec or not codec.startswith(_WIDE):
-        return None
-    # A few NULs make short text look like UTF-16, but read so, it would lose its spaces.
-    spaces = sum(map(head.decode(codec, "replace").count, " \n"))
-    keeps_spaces = 2 * spaces > sum(map(head.count, b" \n")) or 3 * head.count(0) > len(head)
-    return codec if keeps_spaces or head.startswith(_WIDE_MARKS) else None
+def line_blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """Whole lines that end in a line feed alone, without NUL, Ctrl-Z and a terminal's colours.
 
-
-def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    UTF-16, UTF-32 and ISO 2022, whose bytes only look like those, come as UTF-8.
+    """
+    head = file.read(HEAD)
+    if head.startswith((b"ustar\0", b"ustar  \0"), 257):
+        raise UnreadableError("it is not text, but a tar archive")  # Without NULs it would pass.
+    pieces: Iterable[bytes] = chain([head], iter(lambda: file.read(BLOCK), b""))
+    codec = detect_codec(head) or ""
+    if Encoding(codec).is_wide or codec.startswith("iso2022"):
+        pieces = map(str.encode, codecs.iterdecode(pieces, codec, "replace"))
     rest = b""
     for piece in pieces:
         data = rest + piece
@@ -62,6 +57,8 @@ def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
         end = data.rfind(b"\r", end, -1) + 1 or end
         if not end and len(data) > BLOCK:
             end = data.rfind(b" ") + 1 or len(data)
+        # A short file is one block, so that all of it is evidence for its encoding.
+        end = end if len(data) >= HEAD else 0
         rest = data[end:]
         if end:
             yield _plain(data[:end])
@@ -72,8 +69,11 @@ def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
 def _plain(block: bytes) -> bytes:
     if b"\0" in block or b"\x1a" in block:
         block = _PADDING_RUN.sub(_space_between_words, block)
+    if b"\x1b" in block:
+        block = _COLOUR.sub(b"", block)
     if b"\r" in block:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    block = block.removeprefix(codecs.BOM_UTF8)
     return block if block.endswith(b"\n") else block + b"\n"
 
 
@@ -92,20 +92,16 @@ class _Decoder:
             return block.decode()
         except UnicodeDecodeError:
             lines = block.split(b"\n")
-        legacy = [not line.isascii() and not _mostly_utf8(line) for line in lines]
-        sample = self._evidence + b"\n".join(
-            line for line, is_legacy in zip(lines, legacy, strict=True) if is_legacy
+        legacy = [not line.isascii() and not is_utf8(line + b"\n") for line in lines]
+        sample = self._evidence + b"".join(
+            line + b"\n" for line, is_legacy in zip(lines, legacy, strict=True) if is_legacy
         )
+        strays = sample.decode(errors="replace").count("\ufffd")
+        if strays <= _MOST_STRAY_BYTES and is_utf8(block.removesuffix(b"\n")):
+            return block.decode(errors="replace")
         self._evidence = sample[: sample.rfind(b"\n", 0, HEAD) + 1]
         codec = detect_codec(sample) or "utf-8"
         return "\n".join(
             line.decode(codec if is_legacy else "utf-8", "replace")
             for line, is_legacy in zip(lines, legacy, strict=True)
         )
-
-
-def _mostly_utf8(line: bytes) -> bool:
-    """Whether it has as many well-formed characters beyond ASCII as faults."""
-    valid = line.decode(errors="ignore")
-    well_formed = len(valid) - len(valid.encode("ascii", "ignore"))
-    return well_formed > 0 and well_formed >= len(line.decode(errors="replace")) - len(valid)

@@ -1,38 +1,47 @@
 """Which encoding some bytes are in, and what encodings are called."""
 
 import codecs
+import re
 from typing import NamedTuple
 
 NAMES = {
     "utf-8": "UTF-8",
-    "utf-16-le": "UTF-16 LE",
-    "utf-16-be": "UTF-16 BE",
-    "utf-32-le": "UTF-32 LE",
-    "utf-32-be": "UTF-32 BE",
-    "cp1252": "Windows-1252",
-    "cp1250": "Windows-1250",
-    "cp1251": "Windows-1251",
-    "cp1253": "Windows-1253",
-    "cp1254": "Windows-1254",
-    "cp1255": "Windows-1255",
-    "cp1256": "Windows-1256",
-    "cp1257": "Windows-1257",
-    "iso8859-1": "ISO-8859-1",
-    "iso8859-2": "ISO-8859-2",
-    "iso8859-5": "ISO-8859-5",
-    "iso8859-15": "ISO-8859-15",
-    "koi8-r": "KOI8-R",
-    "cp437": "DOS 437",
-    "cp850": "DOS 850",
-    "cp866": "DOS 866",
-    "mac-roman": "Mac Roman",
+    **{f"utf-{n}-{end}": f"UTF-{n} {end.upper()}" for n in (16, 32) for end in ("le", "be")},
+    **{f"cp{n}": f"Windows-{n}" for n in (1252, 1250, 1251, *range(1253, 1259), 874)},
+    **{f"iso8859-{n}": f"ISO-8859-{n}" for n in (*range(1, 11), *range(13, 17))},
+    **{f"koi8-{letter}": f"KOI8-{letter.upper()}" for letter in "rut"},
     "cp932": "Shift JIS",
-    "euc_jp": "EUC-JP",
+    "shift_jis_2004": "Shift JIS 2004",
+    "euc_jis_2004": "EUC-JP",
+    **{f"iso2022_jp_{n}": f"ISO-2022-JP-{n.upper()}" for n in ("2", "2004", "ext")},
     "gb18030": "GB 18030",
     "cp950": "Big5",
+    "big5hkscs": "Big5-HKSCS",
     "cp949": "EUC-KR",
+    "euc_kr": "EUC-KR (strict)",
+    "iso2022_kr": "ISO-2022-KR",
+    **{f"cp{n}": f"DOS {n}" for n in (437, 720, 737, 775, 850, 852, *range(855, 859))},
+    **{f"cp{n}": f"DOS {n}" for n in (*range(860, 867), 869, 1006, 1125)},
+    **{f"mac-{n}": f"Mac {n.title()}" for n in ("roman", "latin2", "cyrillic", "greek")},
+    **{f"mac-{n}": f"Mac {n.title()}" for n in ("iceland", "turkish")},
+    **{f"cp{n}": f"EBCDIC {n}" for n in (273, 424, 500, 875, 1026, 1140)},
+    **{n: n.upper() for n in ("hp-roman8", "hz", "johab", "kz1048", "ptcp154", "tis-620", "utf-7")},
 }
-"""The codecs that users can choose from. Detection knows more."""
+"""The codecs that users can choose from: all that can be detected."""
+
+STRAY_BYTE = re.compile("[\udc80-\udcff]")
+"""How a text holds a byte that its encoding cannot read."""
+
+# Small enough that no single step holds the interpreter for long.
+_PIECE = 2**16
+_STEP = 2**10
+# Terminals and DOS leave these in text, and the detector takes them for a sign of binary data.
+_CONTROLS = re.compile(rb"\x1b(?=[\[\]])|[\a\x08\x1a]")
+# A byte beyond ASCII that can be part of a word, unlike a lone £, an apostrophe or a dash.
+_LETTER = re.compile(
+    rb"[\xc0-\xff]|[\x80-\xbf](?=[\x80-\xff])|(?<=\w)[\x80-\x91\x93-\x95\x98-\xbf](?=[a-z])"
+)
+_HEAD_START = 0.02
 
 
 class Encoding(NamedTuple):
@@ -43,29 +52,66 @@ class Encoding(NamedTuple):
     def __str__(self) -> str:
         return NAMES.get(self.codec, self.codec.upper()) + (" with BOM" if self.bom else "")
 
+    @property
+    def is_wide(self) -> bool:
+        return self.codec.startswith(("utf-16", "utf-32"))
+
+    @property
+    def errors(self) -> str:
+        """Stray bytes are kept, except where a single byte would shift all that follows."""
+        return "strict" if self.is_wide else "surrogateescape"
+
 
 def detect_codec(data: bytes) -> str | None:
     """None for bytes that are no text."""
-    import chardet  # Slow to import, and not needed before a file is opened.
+    # ISO 2022 is valid UTF-8 too, and tells itself apart by this escape.
+    if is_utf8(data) and b"\x1b$" not in data[:_PIECE]:
+        return "utf-8"
+    import chardet  # Slow to import, and not needed for most files.
 
-    eras = chardet.EncodingEra
+    sample = _sample(data)
     guesses = chardet.detect_all(
-        data,
-        ignore_threshold=True,
-        max_bytes=max(len(data), 1),
-        # Short texts in common encodings are mistaken for rare ones. Users can still pick some.
-        encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO,
-        exclude_encodings=["utf-7", "hz", *(f"iso8859-{part}" for part in (3, 4, 10, 14, 16))],
-        prefer_superset=True,
-        compat_names=False,
+        sample, ignore_threshold=True, prefer_superset=True, compat_names=False
     )
-    # A tie goes to the commonest encoding, or "naïve" is read as Latvian.
-    tied = [each for each in guesses if each["confidence"] >= 0.98 * guesses[0]["confidence"]]
-    name = min(tied, key=lambda each: each["encoding"] != "cp1252")["encoding"]
+    # The detector takes no encoding for likelier than another, so to it "£20" is Greek.
+    western = _HEAD_START if _LETTER.search(sample) else 1
+    prior: dict[str | None, float] = {
+        "cp1252": western,
+        "iso8859-15": western,
+        "cp1251": _HEAD_START,
+    }
+    best = max(guesses, key=lambda guess: guess["confidence"] + prior.get(guess["encoding"], 0))
+    name = best["encoding"]
     if name is None:
         return None
     codec = codecs.lookup(name).name.removesuffix("-sig")
     if codec in ("utf-16", "utf-32"):
         return codec + ("-le" if data.startswith(codecs.BOM_LE) else "-be")
     # ASCII has many supersets, and only one of them can hold whatever is typed next.
-    return "utf-8" if codec in ("ascii", "cp1252") and data.isascii() else codec
+    return "utf-8" if codec == "cp1252" and data.isascii() else codec
+
+
+def is_utf8(data: bytes) -> bool:
+    """Damaged or not: it has no more faults and NULs than well-formed characters beyond ASCII."""
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    balance = 0
+    for start in range(0, len(data), _PIECE):
+        piece = data[start : start + _PIECE]
+        text = decoder.decode(piece)
+        faults = text.count("\ufffd") - piece.count("\ufffd".encode())
+        balance += len(text) - len(text.encode("ascii", "ignore")) - 2 * faults - text.count("\0")
+    # One byte left over is as likely the é of an older encoding as the start of a cut character.
+    return balance >= (len(decoder.getstate()[0]) == 1)
+
+
+def _sample(data: bytes) -> bytes:
+    """From where ASCII ends, in the form that the detector knows."""
+    steps = range(0, len(data), _STEP)
+    start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
+    sample = _CONTROLS.sub(b" ", data[start : start + _PIECE])
+    # It knows words in small letters only, and takes Russian capitals for another encoding's.
+    for codec in ("cp1251", "cp866"):
+        text = sample.decode(codec, "replace")
+        if re.search("[А-Я]{4}", text) and not re.search("[а-я\0]", text):
+            return sample + b" " + text.lower().encode(codec, "replace")
+    return sample

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.disk import Fingerprint, new_digest
-from nextword_desktop.storage.encoding import Encoding, detect_codec
+from nextword_desktop.storage.encoding import STRAY_BYTE, Encoding, detect_codec
 from nextword_desktop.storage.saving import encodes_to
 
 LARGEST_FILE = 128 * 2**20
@@ -37,6 +37,20 @@ class TextFile:
     round_trips: bool
     """False if saving would change bytes that nobody edited."""
 
+    def remark(self) -> str:
+        """Where the text has stray bytes, if it has any."""
+        damaged = (
+            number
+            for number, line in enumerate(self.lines, 1)
+            if not line.isascii() and STRAY_BYTE.search(line)
+        )
+        if not (first := next(damaged, 0)):
+            return ""
+        return (
+            f"“{self.path.name}” has bytes that are not {Encoding(self.encoding.codec)},"
+            f" first in line {first:,}. Each is shown as \ufffd, and saving keeps it."
+        )
+
 
 def read_file(path: Path, codec: str | None = None) -> TextFile:
     data, fingerprint = _read_bytes(path)
@@ -50,7 +64,8 @@ def read_file(path: Path, codec: str | None = None) -> TextFile:
     encoding = Encoding(codec, bom=lines[0].startswith("\ufeff"))
     lines[0] = lines[0].removeprefix("\ufeff")
     # Unicode's encodings have one way to write each character. Some others have two.
-    round_trips = codec.startswith("utf-") or encodes_to(lines, ends, encoding, fingerprint)
+    unicode = codec == "utf-8" or encoding.is_wide
+    round_trips = unicode or encodes_to(lines, ends, encoding, fingerprint)
     return TextFile(path, lines, ends, encoding, fingerprint, round_trips)
 
 
@@ -78,7 +93,7 @@ def _read_bytes(path: Path) -> tuple[bytes, Fingerprint]:
 
 def _decode(data: bytes, codec: str) -> Iterator[str]:
     """The text in pieces, none of which ends in the middle of a CR LF."""
-    decoder = codecs.getincrementaldecoder(codec)()
+    decoder = codecs.getincrementaldecoder(codec)(Encoding(codec).errors)
     held = ""
     for start in range(0, len(data), _PIECE):
         text = held + decoder.decode(data[start : start + _PIECE])

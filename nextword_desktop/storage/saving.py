@@ -38,7 +38,7 @@ class Saved(NamedTuple):
 
 
 def encode(lines: list[str], ends: list[str], encoding: Encoding) -> Iterator[bytes]:
-    encoder = codecs.getincrementalencoder(encoding.codec)()
+    encoder = codecs.getincrementalencoder(encoding.codec)(encoding.errors)
     if encoding.bom:
         yield encoder.encode("\ufeff")
     for first in range(0, len(lines), _LINES_AT_ONCE):

@@ -48,7 +48,9 @@ def build(
     `weights` replace the recipe's: one for each of its paths, or for each text found in them.
     """
     check_output(output, [*(source.path for source in recipe.sources), *fit_to])
-    found = find_sources([source.path for source in recipe.sources], recipe.language)
+    found = find_sources(
+        [source.path for source in recipe.sources], recipe.language, recipe.senders
+    )
     # A tiny model from an earlier build, in a folder of texts, can pass for text.
     sources = [
         source
@@ -57,7 +59,7 @@ def build(
     ]
     if not sources:
         raise NextwordError(f"{found[0]} is a model, not text.")
-    samples = find_sources(fit_to, recipe.language)
+    samples = find_sources(fit_to, recipe.language, recipe.senders)
     check_output(output, [source.path for source in (*sources, *samples)])
     weights = _weights(recipe, sources, weights)
     with ExitStack() as spills:
@@ -120,6 +122,8 @@ class _Job:
         if listed:
             unigram = blend_unigram(unigram, vocabulary, listed, recipe.listed_share)
         metadata = self._metadata(sources, weights, words)
+        if selection.split:
+            metadata["split"] = {"share": selection.split, "seed": selection.seed}
         others = {**vocabulary.arrays, "unigram": unigram.astype("<f4"), **network}
         budget = Budget(_room_for_ngrams(recipe, metadata, others))
         rules = Rules(recipe, census, vocabulary.first_word)
@@ -231,8 +235,7 @@ class _Job:
             "abbreviations": sorted(self._tokenizer.abbreviations),
             "about": recipe.about,
             "sources": [
-                # A source's name has its folders before it if another has the same file name.
-                {"name": source.name.rpartition("/")[2], "weight": weight, "words": count}
+                {"name": source.file_name, "bytes": source.size, "weight": weight, "words": count}
                 for source, weight, count in zip(sources, weights, words, strict=True)
             ],
         }

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from nextword_desktop.text.tokenizer import Tokenizer
 from nextword_desktop.training.progress import Progress
@@ -61,5 +60,5 @@ def read_corpus(
 
 
 def likely_characters(source: TextSource) -> int:
-    packed = source.member or PurePath(source.name).suffix.lower() in (".gz", ".xz", ".bz2")
+    packed = source.member or source.is_compressed
     return max(1, source.size * (_USUAL_COMPRESSION if packed else 1))

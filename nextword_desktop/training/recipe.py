@@ -32,6 +32,8 @@ def check_weight(weight: float, owner: object) -> None:
 class Recipe:
     sources: tuple[Source, ...]
     language: str = "en"
+    senders: Sequence[str] = ()
+    """Whose messages are read, where the sources hold mail from several people."""
     order: int = 4
     smoothing: str = KNESER_NEY
     backoff_factor: float = 0.4
@@ -63,6 +65,8 @@ class Recipe:
             raise NextwordError("There is no text to build from. Name a file or a recipe.")
         if not isinstance(self.order, int) or not 1 <= self.order <= HIGHEST_ORDER:
             raise NextwordError(f"The order must be from 1 to {HIGHEST_ORDER}, not {self.order}.")
+        if isinstance(self.senders, str) or not all(isinstance(s, str) for s in self.senders):
+            raise NextwordError("senders must be a list of addresses.")
         if self.smoothing not in SMOOTHINGS:
             raise NextwordError(f"The smoothing must be one of {', '.join(SMOOTHINGS)}.")
         for share, name in (

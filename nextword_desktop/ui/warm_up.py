@@ -32,7 +32,7 @@ class WarmUp:
     def _start_detector(self) -> None:
         """Its first use takes a tenth of a second. Beside a second busy thread, keys would wait."""
         if not self._is_neural_loading:
-            self._queue.run(partial(detect_codec, "naïve".encode()))
+            self._queue.run(partial(detect_codec, "déjà vu".encode("cp1252")))
 
 
 def _start_neural_runtime(services: Services) -> None:

@@ -32,7 +32,7 @@ _UNUSED_FILES = re.compile(
     /translations/ | \.pyi$ | /py\.typed$ | \.(h|hpp|pyx|pxd|pxi|proto)$
     | ^matplotlib/mpl-data/(images|sample_data|plot_directive|stylelib|fonts/(afm|pdfcorefonts))/
     | ^matplotlib/mpl-data/fonts/ttf/(?!DejaVuSans\.ttf|LastResort)
-    | ^wordcloud/.*\.ttf$ | ^docx/templates/
+    | ^wordcloud/.*\.ttf$
     """,
     re.VERBOSE,
 )

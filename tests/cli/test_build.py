@@ -55,7 +55,7 @@ def test_it_follows_a_recipe_and_shows_progress():
     Path("recipe.toml").write_text(
         'order = 3\nlanguage = "de"\n[sources]\n"tea.txt" = 1\n"coffee.txt" = 0.1\n'
     )
-    assert "100%" in build("texts --recipe recipe.toml").stderr
+    assert "100%" in build("texts --recipe recipe.toml --progress").stderr
     assert Predictor(Path("out.nwm")).predict("we like ")[:2] == ["tea", "coffee"]
     assert NgramModel(Path("out.nwm")).metadata["language"] == "de"
 
@@ -66,7 +66,7 @@ def test_options_reach_the_model():
     metadata = NgramModel(Path("out.nwm")).metadata
     settings = [metadata[name] for name in ("smoothing", "backoff_factor", "order", "top_k")]
     assert settings == ["stupid-backoff", 0.2, 2, 1]
-    assert metadata["sources"][0] == {"name": "coffee.txt", "weight": 3, "words": 6}
+    assert metadata["sources"][0] == {"name": "coffee.txt", "bytes": 60, "weight": 3, "words": 6}
 
 
 @pytest.mark.parametrize("options", ["", "--order 1", "--fit texts/tea.txt"])

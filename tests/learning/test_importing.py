@@ -4,7 +4,7 @@ import docx
 import pytest
 
 from nextword_desktop.learning.importing import import_words, learn_from_files
-from nextword_desktop.storage.writings import paragraphs
+from tests.storage.reading import paragraphs
 
 
 def words(learner):
@@ -19,6 +19,22 @@ def test_a_plain_list_of_words_can_be_imported(learner, tmp_path):
     (tmp_path / "list.txt").write_bytes("Zörvik\r\n\r\nquuxly\r\n".encode("utf-16"))
     import_words(learner, tmp_path / "list.txt")
     assert set(words(learner)) == {"Zörvik", "quuxly"}
+
+
+@pytest.mark.parametrize("name", ["list.csv", "list.txt"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zörvik,quuxly,blorp",
+        "Zörvik,3\nquuxly,12\nblorp,1\n",
+        '"Zörvik";"quuxly"\r\n"blorp";\r\n',
+        "Zörvik\tquuxly\n\nblorp",
+    ],
+)
+def test_every_word_of_a_table_is_imported(learner, tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode("utf-8-sig"))
+    import_words(learner, tmp_path / name)
+    assert set(words(learner)) == {"Zörvik", "quuxly", "blorp"}
 
 
 MAIL = """From: a@example.org
@@ -88,15 +104,18 @@ def test_a_folder_is_learned_once_and_its_bad_files_are_named(learner, tmp_path)
     (folder / "inner" / "a.txt").write_text("Zorvik came.\nZorvik left.")
     (folder / "bad.docx").write_text("no zip")
     (folder / "c.mbox").write_text("no mail")
-    (folder / "picture.png").write_bytes(bytes(99))
+    (folder / "picture.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    (folder / "script.py").write_text("import zorvik")
     (folder / ".hidden.txt").write_text("hidden")
     os.mkfifo(folder / "pipe.txt")
     report = learn_files(learner, folder)
     assert (report.files, report.new_paragraphs) == (1, 2)
-    assert [problem.split()[0] for problem in report.problems] == [
-        "“bad.docx”",
-        "“c.mbox”",
-        "“pipe.txt”",
+    assert [each.replace(f"{folder}{os.sep}", "") for each in report.skipped] == [
+        "bad.docx: it is not a Word document, or is damaged or has a password",
+        "message 1 of c.mbox: it has no mail headers",
+        "picture.png: it is not text",
+        "pipe.txt: it is not an ordinary file",
+        "script.py: such a file is read only if it is chosen itself",
     ]
 
     (folder / "copy.txt").write_text("Zorvik  came.\r\nZorvik stayed.")

@@ -2,6 +2,7 @@ import random
 from itertools import islice
 
 import numpy as np
+import onnxruntime
 import pytest
 from safetensors.numpy import save_file
 
@@ -20,6 +21,14 @@ def converted(tmp_path_factory):
     weights, release = tiny.publish(folder / "source")
     model = installing.install_from(folder / "source", [release], folder / "neural", lambda *_: 0)
     return weights, model
+
+
+def test_telemetry_is_turned_off_before_a_session_starts(converted, monkeypatch):
+    calls = []
+    monkeypatch.setattr(onnxruntime, "disable_telemetry_events", lambda: calls.append("off"))
+    monkeypatch.setattr(onnxruntime, "InferenceSession", lambda *_: calls.append("session"))
+    Network(converted[1], 1)
+    assert calls == ["off", "session"]
 
 
 def distance(one, other):

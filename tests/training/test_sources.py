@@ -3,6 +3,7 @@ import gzip
 import lzma
 import pickle
 import random
+import re
 import tarfile
 import zipfile
 
@@ -77,7 +78,12 @@ def test_the_first_accent_may_come_late(tmp_path, late, codec):
 
 def test_stray_bytes_spoil_nothing_else(tmp_path):
     data = TEXT.encode() + b"it\x92s old\n" + "très tôt ".encode() + b"\xf0\x9f\n" + TEXT.encode()
-    assert read(tmp_path, data) == f"{TEXT}it’s old\ntrès tôt \ufffd\n{TEXT}"
+    assert read(tmp_path, data) == f"{TEXT}it\ufffds old\ntrès tôt \ufffd\n{TEXT}"
+
+
+def test_a_file_pieced_together_from_two_encodings(tmp_path):
+    data = RUSSIAN.encode() * 3 + RUSSIAN.encode("cp1251")
+    assert read(tmp_path, data) == RUSSIAN * 4
 
 
 @pytest.mark.parametrize(
@@ -119,17 +125,18 @@ def test_compressed_files(tmp_path, name, pack):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_bad_input_is_named(tmp_path, name, data, cause):
+def test_bad_input_is_named(tmp_path, capsys, name, data, cause):
     with pytest.raises(NextwordError, match=f"{name}.*{cause}"):
         read(tmp_path, data, name)
-    with pytest.raises(NextwordError, match=f"{name}.*{cause}"):
-        list(find_sources([tmp_path])[0].blocks())
+    (tmp_path / "zz.txt").write_bytes(TEXT.encode())
+    assert ["".join(source.blocks()) for source in find_sources([tmp_path])][-1] == TEXT
+    assert re.fullmatch(f"Skipped .*{name}.*{cause}.*\n", capsys.readouterr().err)
 
 
 def test_missing_input_and_a_folder_without_text(tmp_path):
     with pytest.raises(NextwordError, match=r"gone\.txt.*no such file"):
         names(tmp_path / "gone.txt")
-    with pytest.raises(NextwordError, match="no plain text"):
+    with pytest.raises(NextwordError, match="holds no text"):
         names(tmp_path)
 
 

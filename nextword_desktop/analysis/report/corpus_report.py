@@ -199,7 +199,7 @@ def _short_names(sources: Sequence[TextSource]) -> list[str]:
 
 def _check_for_words(corpus: Corpus, sources: Sequence[TextSource], selection: Selection) -> None:
     for text, source in zip(corpus.texts, sources, strict=True):
-        if selection.keeps_everything and not text.total:
+        if selection.keeps_everything and source.required and not text.total:
             raise NextwordError(f"{source} has no words in it.")
     if not corpus.counts.any():
         raise NextwordError("No words are left after sampling and cleaning. Keep more of the text.")

@@ -47,7 +47,7 @@ def _text(path: Path) -> str:
     if len(sources) > 1:
         raise NextwordError(f"{path} holds several files. Name the one with the scores.")
     text = ""
-    for block in sources[0].blocks():
+    for block in sources[0].raw_blocks():
         text += block
         if len(text) > _MOST_CHARACTERS:
             raise NextwordError(f"{path} is too large for a list of scores: the limit is 50 MB.")

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
+from nextword_desktop.storage.encoding import STRAY_BYTE
 from nextword_desktop.text.buffer import Place
 
 
@@ -15,14 +16,14 @@ def new_document() -> QTextDocument:
 
 
 def units_in(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def column_at(line: str, units: int) -> int:
     return (
         units
         if line.isascii()
-        else len(line.encode("utf-16-le")[: 2 * units].decode("utf-16-le", "ignore"))
+        else len(line.encode("utf-16-le", "replace")[: 2 * units].decode("utf-16-le", "ignore"))
     )
 
 
@@ -44,7 +45,13 @@ def selecting(document: QTextDocument, anchor: int, position: int) -> QTextCurso
     return cursor
 
 
+def shown(text: str) -> str:
+    """Qt would drop a stray byte, which only the buffer keeps."""
+    return text if text.isascii() else STRAY_BYTE.sub("\ufffd", text)
+
+
 def insert(cursor: QTextCursor, text: str) -> None:
+    text = shown(text)
     if not text.startswith(("\ufeff", "\ufffe")):
         cursor.insertText(text)
         return

@@ -40,7 +40,7 @@ def from_file(path: Path, codec: str | None, *, may_be_new: bool = False) -> Loa
         return Loaded(Buffer([""], [], os.linesep), Origin(path))
     file = read_file(path, codec)
     origin = Origin(path, file.encoding, file.fingerprint, file.round_trips)
-    return Loaded(Buffer(file.lines, file.ends, os.linesep), origin)
+    return Loaded(Buffer(file.lines, file.ends, os.linesep), origin, remark=file.remark())
 
 
 def from_recovery(copy: RecoveryCopy) -> Loaded:
