@@ -52,7 +52,7 @@ def _write(options: argparse.Namespace, progress: "Progress") -> None:
     from nextword_desktop.training.sources import find_sources
 
     selection = selection_from(options)
-    wishes = corpus_report.Wishes(
+    report_options = corpus_report.ReportOptions(
         list(map(_one_word, options.word)), options.no_filter, options.sentiment
     )
     outputs = Outputs(options.output, options.json, options.csv)
@@ -60,14 +60,14 @@ def _write(options: argparse.Namespace, progress: "Progress") -> None:
         sources = find_sources(options.inputs, options.language, options.senders or ())
         inputs = [*(source.path for source in sources), *filter(None, [options.sentiment])]
         outputs.check(inputs, corpus_report.TABLES)
-        report = corpus_report.corpus_report(sources, selection, wishes, progress)
+        report = corpus_report.corpus_report(sources, selection, report_options, progress)
     elif len(options.inputs) > 1:
         raise NextwordError("A report is about some text or about one model. Name the model alone.")
     elif options.sentiment or not selection.keeps_everything:
         raise NextwordError("A model holds no text to sample, to clean or to score for sentiment.")
     else:
         outputs.check(options.inputs, model_report.TABLES)
-        report = model_report.model_report(options.inputs[0], wishes, progress)
+        report = model_report.model_report(options.inputs[0], report_options, progress)
     outputs.write(report)
     progress.update(DRAWING, 1)
 

@@ -37,7 +37,7 @@ _SUFFIXES = re.compile(r"(?<=.)(?:\.txt)?(?:\.gz|\.xz|\.bz2)?$", re.I)
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ReportOptions:
     graphed_words: Sequence[str] = ()
     show_profanity: bool = False
     scores_file: Path | None = None
@@ -78,18 +78,18 @@ TABLES = {
 
 
 def corpus_report(
-    sources: Sequence[TextSource], selection: Selection, wishes: Wishes, progress: Progress
+    sources: Sequence[TextSource], selection: Selection, options: ReportOptions, progress: Progress
 ) -> Report:
     language = selection.cleaning.language
     tokenizer = Tokenizer(paths.profile(language).abbreviations)
-    scorer = sentiment.scorer_for(language, wishes.scores_file, tokenizer)
+    scorer = sentiment.scorer_for(language, options.scores_file, tokenizer)
     most_scored = max(_SCORED_SENTENCES // len(sources), _LEAST_SCORED_SENTENCES)
     named = dict(zip(_short_names(sources), sources, strict=True))
     corpus = _read(named, selection, tokenizer, most_scored if scorer else 0, progress)
     _check_for_words(corpus, sources, selection)
     texts = [text for text in corpus.texts if text.total]
 
-    kinds = words.kinds_of(corpus.spellings, language, show_profanity=wishes.show_profanity)
+    kinds = words.kinds_of(corpus.spellings, language, show_profanity=options.show_profanity)
     foreign = np.array(
         [is_foreign(word, language) for word in progress(corpus.spellings, _JUDGING)]
     )
@@ -104,7 +104,7 @@ def corpus_report(
 
     progress.update(DRAWING, 0)
     charted, quoted = _largest(texts, _CHARTED_SOURCES), _largest(texts, _QUOTED_SOURCES)
-    graphed = words.graphed_words(wishes.graphed_words, corpus.spellings, kinds, corpus.counts)
+    graphed = words.graphed_words(options.graphed_words, corpus.spellings, kinds, corpus.counts)
     rows = {
         "overall": [_source_row(_together(corpus), foreign)],
         "sources": [_source_row(text, foreign) for text in corpus.texts],
@@ -130,14 +130,14 @@ def corpus_report(
                 replace(named[name], name=name),
                 selection,
                 tokenizer,
-                show_profanity=wishes.show_profanity,
+                show_profanity=options.show_profanity,
             )
         ],
     }
     facts = {
         "language": language,
         "selection": selection,
-        "wishes": wishes,
+        "options": options,
         "charted": list(charted),
         "graphed": graphed,
         "line_lengths": {name: text.words_per_line for name, text in charted.items()},

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from nextword_desktop.analysis.babble import LONGEST_SENTENCE
 from nextword_desktop.analysis.report import words
-from nextword_desktop.analysis.report.corpus_report import Wishes
+from nextword_desktop.analysis.report.corpus_report import ReportOptions
 from nextword_desktop.analysis.report.coverage import Coverage, CoverageRow, CurveRow
 from nextword_desktop.analysis.report.page import DRAWING, Report
 from nextword_desktop.analysis.report.tables import Table
@@ -77,7 +77,7 @@ class _Words:
     """A model's probabilities by spelling. Number 0 gathers all tokens that are no words."""
 
     def __init__(
-        self, model: NgramModel, language: str, wishes: Wishes, progress: Progress
+        self, model: NgramModel, language: str, options: ReportOptions, progress: Progress
     ) -> None:
         self._model, vocabulary = model, model.vocabulary
         numbers: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
@@ -85,7 +85,7 @@ class _Words:
         forms = map(vocabulary.form, range(vocabulary.first_word, len(vocabulary)))
         self._numbers[vocabulary.first_word :] = [numbers[form.lower()] for form in forms]
         self.spellings = list(numbers)
-        self.kinds = words.kinds_of(self.spellings, language, show_profanity=wishes.show_profanity)
+        self.kinds = words.kinds_of(self.spellings, language, show_profanity=options.show_profanity)
         self.is_estimated = model.smoothing == KNESER_NEY and model.order > 1
         self._frequencies = (
             _own_text_frequencies(model, progress) if self.is_estimated else model.unigram
@@ -179,7 +179,7 @@ def is_model(path: Path) -> bool:
     return path.suffix.lower() == ".nwm" or (head.startswith(container.MARKER) and b"\0" in head)
 
 
-def model_report(path: Path, wishes: Wishes, progress: Progress) -> Report:
+def model_report(path: Path, options: ReportOptions, progress: Progress) -> Report:
     model = NgramModel(path)
     progress.plan({_ASKING: 6, _SEEKING: 1, DRAWING: 1})
     metadata = model.metadata
@@ -195,9 +195,9 @@ def model_report(path: Path, wishes: Wishes, progress: Progress) -> Report:
         ]
     except (LookupError, TypeError, ValueError) as error:
         raise container.damaged(path, "its description cannot be read") from error
-    known = _Words(model, language, wishes, progress)
+    known = _Words(model, language, options, progress)
     coverage = Coverage(known.alone)
-    graphed = words.graphed_words(wishes.graphed_words, known.spellings, known.kinds, known.alone)
+    graphed = words.graphed_words(options.graphed_words, known.spellings, known.kinds, known.alone)
     size, distinct = path.stat().st_size, len(known.spellings) - 1
     rows: dict[str, Iterable[Any]] = {
         "model": [ModelRow(path.name, size, language, model.smoothing, model.order, distinct)],
@@ -211,7 +211,7 @@ def model_report(path: Path, wishes: Wishes, progress: Progress) -> Report:
     }
     facts = {
         "language": language,
-        "wishes": wishes,
+        "options": options,
         "about": about,
         "graphed": graphed,
         "is_estimated": known.is_estimated,
