@@ -12,11 +12,11 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 import nextword_desktop
+from nextword_desktop.errors import explain
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.ui.dialogs.prompts import message_box
 from nextword_desktop.ui.models.selection import selection_of
 from nextword_desktop.ui.system import process
-from nextword_desktop.ui.system.background import explain
 from nextword_desktop.ui.system.instance import Instance
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.warm_up import WarmUp

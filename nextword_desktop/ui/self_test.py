@@ -119,7 +119,7 @@ class _Test:
             pass
         reports: list[object] = []
         with self._step("file: import", lambda: reports):
-            window.learner.learn_from_files([copy], lambda *_: None, reports.append)
+            window.learner.learn_from_files([copy], None, lambda *_: None, reports.append)
         with self._step("file: switch language", lambda: self._answers[-1].language == "de"):
             services.change_settings(languages=("de",), own_models=())
         with self._step("file: build", lambda: services.own_models.all() and self._is_idle()):

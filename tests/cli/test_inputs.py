@@ -2,6 +2,7 @@ import os
 import random
 import shutil
 import sys
+import termios
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,8 @@ def cli(tmp_path, monkeypatch, capsys):
 
 def test_a_build_from_an_inbox_needs_the_sender(cli):
     Path("in.mbox").write_text(
-        "From a\nFrom: ann@example.org\n\nWe like tea.\n\nFrom b\nFrom: bob@example.org\n\nThey do.\n"
+        "From a\nFrom: ann@example.org\n\nWe like tea.\n\n"
+        "From b\nFrom: bob@example.org\n\nThey do.\n"
     )
     for command in ("build in.mbox -o m.nwm", "report in.mbox -o r.html", "evaluate in.mbox"):
         status, said = cli(command)
@@ -42,9 +44,10 @@ def test_a_build_from_an_inbox_needs_the_sender(cli):
 def test_a_bar_is_drawn_only_on_a_terminal(cli, monkeypatch):
     assert "%" not in cli("build text.txt -o m.nwm")[1]
     ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
     with (
-        open(theirs, "w") as terminal,
-        open(ours, "rb", 0) as screen,
+        os.fdopen(theirs, "w") as terminal,
+        os.fdopen(ours, "rb", 0) as screen,
         monkeypatch.context() as patch,
     ):
         patch.setattr(sys, "stderr", terminal)

@@ -118,9 +118,9 @@ def test_a_character_that_the_encoding_lacks(user, file):
 
 def test_a_failed_open_ties_nothing_to_the_path(user, file):
     file.write_bytes(b"abc \xff\xfe")
-    user.window.tabs.open(file, "utf-8")
+    user.window.tabs.open(file, "utf-32-le")
     user.settle()
-    assert "cannot be read as UTF-8" in user.notices
+    assert "cannot be read as UTF-32 LE" in user.notices
     assert [tab.path for tab in user.window.tabs.all()] == [None]
     user.save()
     user.choose("Cancel")

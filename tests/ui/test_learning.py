@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTreeWidget
 
 from nextword_desktop.engine.selection import ModelSelection
 from nextword_desktop.learning.store import Learned
@@ -183,6 +183,31 @@ def test_learning_from_files_needs_no_other_consent(user, file):
     user.wait(lambda: "New paragraphs learned: 2" in user.notices)
     user.type("Zor")
     wait_for_word(user, "Zorvik")
+
+
+def test_an_inbox_asks_who_the_user_is_and_all_that_was_skipped_is_listed(user, tmp_path):
+    folder = tmp_path / "mail"
+    folder.mkdir()
+    for sender, text in [("ann", "Zorvik"), ("bob", "Quuxly"), ("work", "Blorp")]:
+        (folder / f"{sender}.eml").write_text(f"From: {sender}@example.org\n\n{text}")
+    for number in range(5):
+        (folder / f"<b>{number}.txt").touch()
+    user.window.learning.learn_from([folder])
+    user.wait(lambda: "several people" in user.notices)
+    assert learned(user) == {}
+    user.choose("Choose My Addresses…")
+    for number in (0, 1, 2, 1):
+        user.click_row(QApplication.activeModalWidget().findChild(QTreeWidget), number)
+    user.choose("Continue")
+    user.wait(lambda: "Files read: 2" in user.notices)
+    assert set(learned(user)) == {"Zorvik", "Blorp"}
+    user.choose("Show What Was Skipped (6)")
+    listed = QApplication.activeModalWidget().findChild(QPlainTextEdit).toPlainText()
+    assert listed.splitlines() == [
+        *(f"{folder / f'<b>{number}.txt'}: it is empty" for number in range(5)),
+        "the messages of other senders: 1",
+    ]
+    user.choose("Close")
 
 
 def test_the_first_suggestions_do_not_wait_for_the_learned_words(start, monkeypatch):

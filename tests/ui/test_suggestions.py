@@ -294,6 +294,7 @@ def test_edits_around_passwords_give_what_opening_the_text_gives(user, file):
     def counted():
         user.press("Ctrl+End")
         user.suggestions()
+        user.wait(lambda: not user.window.suggestions.worker._backlog)
         document = user.window.suggestions.worker._documents[id(user.editor)]
         lexicon, uses = document.sources[0]._lexicon, document.sources[0].uses()
         return {lexicon.form(word): uses[word] for word in uses.nonzero()[0].tolist() if word > 1}

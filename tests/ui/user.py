@@ -103,6 +103,10 @@ class User:
         at = widget.mapTo(top, widget.rect().center())
         QTest.mouseClick(top.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
 
+    def click_row(self, table, number):
+        at = table.visualItemRect(table.topLevelItem(number)).center()
+        QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=at)
+
     def choose(self, name):
         """Click the visible button of that name."""
         QApplication.processEvents()

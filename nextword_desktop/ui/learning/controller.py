@@ -80,6 +80,7 @@ class LearningController(QObject):
     def learn_from_files(
         self,
         paths: list[Path],
+        senders: list[str] | None,
         progress: Callable[[int, int], object],
         done: "Callable[[Report], object]",
     ) -> None:
@@ -91,7 +92,7 @@ class LearningController(QObject):
         def work(learner: "Learner") -> "Report":
             from nextword_desktop.learning import importing  # Its mail parsers are slow to load.
 
-            return importing.learn_from_files(learner, paths, report, cancelled.is_set)
+            return importing.learn_from_files(learner, paths, report, cancelled.is_set, senders)
 
         self.run(work, done)
         self.reload()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text import folding
 from nextword_desktop.ui.dialogs import prompts
+from nextword_desktop.ui.dialogs.reading import senders_notice, skipped_choice
 from nextword_desktop.ui.learning.controller import LearningController
 from nextword_desktop.ui.suggestions.controller import SuggestionController
 from nextword_desktop.ui.system.services import Services
@@ -25,7 +26,6 @@ _OFFER = (
 )
 _IMPORT = "import"
 _NEVER = "never"
-_MOST_PROBLEMS = 3
 
 
 class LearningControls(QObject):
@@ -71,7 +71,7 @@ class LearningControls(QObject):
 
         prompts.present(WordsDialog(self._notices, self._services, self._learner))
 
-    def learn_from(self, paths: list[Path]) -> None:
+    def learn_from(self, paths: list[Path], senders: list[str] | None = None) -> None:
         learner = self._learner
         if _IMPORT in self._notices.shown and learner.queue.is_busy:
             self._notices.tell("busy", "Nextword is still learning from other files.")
@@ -84,16 +84,17 @@ class LearningControls(QObject):
                 bar.setMaximum(files)
                 bar.setValue(finished)
 
-        learner.learn_from_files(paths, progress, self._report)
+        learner.learn_from_files(paths, senders, progress, partial(self._report, paths))
 
-    def _report(self, report: "Report") -> None:
-        skipped = report.problems[:_MOST_PROBLEMS]
-        if len(report.problems) > _MOST_PROBLEMS:
-            skipped.append(f"{len(report.problems) - _MOST_PROBLEMS:,} more could not be read.")
+    def _report(self, paths: list[Path], report: "Report") -> None:
+        if report.senders:
+            again = partial(self.learn_from, paths)
+            self._notices.tell(_IMPORT, *senders_notice(self._notices, report.senders, again))
+            return
         learned = (
             f"Files read: {report.files:,}. New paragraphs learned: {report.new_paragraphs:,}."
         )
-        self._notices.tell(_IMPORT, " ".join([learned, *skipped]))
+        self._notices.tell(_IMPORT, learned, skipped_choice(self._notices, report.skipped))
 
     def _on_trouble(self, topic: str) -> None:
         if topic == "learning":
