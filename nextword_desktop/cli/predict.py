@@ -13,7 +13,7 @@ from nextword_desktop.engine.engine import Engine
 from nextword_desktop.engine.worker import Worker
 from nextword_desktop.errors import NextwordError, explain, report_without_text
 from nextword_desktop.predict.request import SLOTS, Answer, Request
-from nextword_desktop.storage.inputs import decode_input
+from nextword_desktop.storage.decoding import UnreadableError, decode
 from nextword_desktop.text.cursor import Cursor
 
 
@@ -69,9 +69,12 @@ def run(options: argparse.Namespace) -> None:
         return
     text = options.text
     if text is None:
+        try:
+            text = decode(sys.stdin.buffer.read())
+        except UnreadableError as error:
+            raise NextwordError(f"Cannot read the input: {error}.") from error
         # The line end that `echo` adds is not part of what was typed.
-        text = decode_input(sys.stdin.buffer.read(), "The input").removesuffix("\n")
-        text = text.removesuffix("\r")
+        text = text.removesuffix("\n").removesuffix("\r")
     answer = ask(text)
     for word, probability in answer.suggestions:
         print(f"{word}\t{probability:.6g}" if options.top else word)

@@ -1,8 +1,4 @@
-"""Bytes to text that is never written back, whatever its encoding and line ends.
-
-Corpora are pieced together from many places, so a line that is valid UTF-8 is read as UTF-8, and
-only the others get a detected encoding. It does not matter how late in the file they come.
-"""
+"""Bytes to text that is never written back, whatever its encoding and line ends."""
 
 import codecs
 import re
@@ -11,43 +7,44 @@ from itertools import chain
 from typing import IO
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.storage.encoding import Encoding, detect_codec, is_utf8
+from nextword_desktop.storage.encoding import Encoding, detect_codec
 
 BLOCK = 4_000_000
 """Bytes read at once. A line that is longer than this may be broken at a space."""
-HEAD = 2**16
 
 _PADDING = b"\0\x1a"
 _PADDING_RUN = re.compile(b"[\0\x1a]+")
 _COLOUR = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]")
-# More than these in UTF-8 are taken for lines in an older encoding.
-_MOST_STRAY_BYTES = 3
 
 
 class UnreadableError(NextwordError):
     """Its message is the cause alone, such as "it is not text". The caller knows the name."""
 
 
+def decode(data: bytes, declared: str | None = None) -> str:
+    """A stray byte becomes U+FFFD."""
+    codec = detect_codec(data, declared)
+    if codec is None:
+        raise UnreadableError("it is not text")
+    return data.decode(codec, "replace").replace("\ufeff", "")
+
+
 def text_blocks(file: IO[bytes]) -> Iterator[str]:
-    """Whole lines, as from `line_blocks`. A stray byte becomes U+FFFD."""
-    decoder = _Decoder()
-    for number, block in enumerate(line_blocks(file)):
-        if not number and not detect_codec(block):
-            raise UnreadableError("it is not text")
-        yield decoder.decode(block).replace("\ufeff", "")
+    """Whole lines, as from `line_blocks`."""
+    return map(decode, line_blocks(file))
 
 
 def line_blocks(file: IO[bytes]) -> Iterator[bytes]:
     """Whole lines that end in a line feed alone, without NUL, Ctrl-Z and a terminal's colours.
 
-    UTF-16, UTF-32 and ISO 2022, whose bytes only look like those, come as UTF-8.
+    UTF-16 and UTF-32, whose bytes only look like those, come as UTF-8.
     """
-    head = file.read(HEAD)
+    head = file.read(BLOCK)
     if head.startswith((b"ustar\0", b"ustar  \0"), 257):
         raise UnreadableError("it is not text, but a tar archive")  # Without NULs it would pass.
     pieces: Iterable[bytes] = chain([head], iter(lambda: file.read(BLOCK), b""))
     codec = detect_codec(head) or ""
-    if Encoding(codec).is_wide or codec.startswith("iso2022"):
+    if Encoding(codec).is_wide:
         pieces = map(str.encode, codecs.iterdecode(pieces, codec, "replace"))
     rest = b""
     for piece in pieces:
@@ -58,7 +55,7 @@ def line_blocks(file: IO[bytes]) -> Iterator[bytes]:
         if not end and len(data) > BLOCK:
             end = data.rfind(b" ") + 1 or len(data)
         # A short file is one block, so that all of it is evidence for its encoding.
-        end = end if len(data) >= HEAD else 0
+        end = end if len(data) >= BLOCK else 0
         rest = data[end:]
         if end:
             yield _plain(data[:end])
@@ -80,28 +77,3 @@ def _plain(block: bytes) -> bytes:
 def _space_between_words(run: re.Match[bytes]) -> bytes:
     before, after = run.string[run.start() - 1 : run.start()], run.string[run.end() : run.end() + 1]
     return b" " if before.strip() and after.strip() else b""
-
-
-class _Decoder:
-    def __init__(self) -> None:
-        self._evidence = b""
-        """Earlier lines that were not UTF-8, since a later block may have too few to judge by."""
-
-    def decode(self, block: bytes) -> str:
-        try:
-            return block.decode()
-        except UnicodeDecodeError:
-            lines = block.split(b"\n")
-        legacy = [not line.isascii() and not is_utf8(line + b"\n") for line in lines]
-        sample = self._evidence + b"".join(
-            line + b"\n" for line, is_legacy in zip(lines, legacy, strict=True) if is_legacy
-        )
-        strays = sample.decode(errors="replace").count("\ufffd")
-        if strays <= _MOST_STRAY_BYTES and is_utf8(block.removesuffix(b"\n")):
-            return block.decode(errors="replace")
-        self._evidence = sample[: sample.rfind(b"\n", 0, HEAD) + 1]
-        codec = detect_codec(sample) or "utf-8"
-        return "\n".join(
-            line.decode(codec if is_legacy else "utf-8", "replace")
-            for line, is_legacy in zip(lines, legacy, strict=True)
-        )

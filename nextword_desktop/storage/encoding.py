@@ -27,21 +27,13 @@ NAMES = {
     **{f"cp{n}": f"EBCDIC {n}" for n in (273, 424, 500, 875, 1026, 1140)},
     **{n: n.upper() for n in ("hp-roman8", "hz", "johab", "kz1048", "ptcp154", "tis-620", "utf-7")},
 }
-"""The codecs that users can choose from: all that can be detected."""
+"""The codecs that users can choose from: all that the detector knows."""
 
 STRAY_BYTE = re.compile("[\udc80-\udcff]")
 """How a text holds a byte that its encoding cannot read."""
 
 # Small enough that no single step holds the interpreter for long.
 _PIECE = 2**16
-_STEP = 2**10
-# Terminals and DOS leave these in text, and the detector takes them for a sign of binary data.
-_CONTROLS = re.compile(rb"\x1b(?=[\[\]])|[\a\x08\x1a]")
-# A byte beyond ASCII that can be part of a word, unlike a lone £, an apostrophe or a dash.
-_LETTER = re.compile(
-    rb"[\xc0-\xff]|[\x80-\xbf](?=[\x80-\xff])|(?<=\w)[\x80-\x91\x93-\x95\x98-\xbf](?=[a-z])"
-)
-_HEAD_START = 0.02
 
 
 class Encoding(NamedTuple):
@@ -62,36 +54,34 @@ class Encoding(NamedTuple):
         return "strict" if self.is_wide else "surrogateescape"
 
 
-def detect_codec(data: bytes) -> str | None:
-    """None for bytes that are no text."""
-    # ISO 2022 is valid UTF-8 too, and tells itself apart by this escape.
-    if is_utf8(data) and b"\x1b$" not in data[:_PIECE]:
+def detect_codec(data: bytes, declared: str | None = None) -> str | None:
+    """For the editor, imports and builds alike. None for bytes that are no text.
+
+    `declared` is the codec that a header names. It only yields to UTF-8 beyond ASCII.
+    """
+    # The detector rules out UTF-8 at the first stray byte.
+    if _is_utf8(data) and not (declared and data.isascii()):
         return "utf-8"
+    if declared:
+        return declared
     import chardet  # Slow to import, and not needed for most files.
 
-    sample = _sample(data)
-    guesses = chardet.detect_all(
-        sample, ignore_threshold=True, prefer_superset=True, compat_names=False
+    found = chardet.detect(
+        data.rstrip(b"\x1a"),  # Ctrl-Z ends a DOS file, and is no part of its text.
+        # A quarter of short English lines with a curly apostrophe would pass for these.
+        encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.LEGACY_MAC,
+        prefer_superset=True,
+        compat_names=False,
     )
-    # The detector takes no encoding for likelier than another, so to it "£20" is Greek.
-    western = _HEAD_START if _LETTER.search(sample) else 1
-    prior: dict[str | None, float] = {
-        "cp1252": western,
-        "iso8859-15": western,
-        "cp1251": _HEAD_START,
-    }
-    best = max(guesses, key=lambda guess: guess["confidence"] + prior.get(guess["encoding"], 0))
-    name = best["encoding"]
-    if name is None:
+    if (name := found["encoding"]) is None:
         return None
     codec = codecs.lookup(name).name.removesuffix("-sig")
     if codec in ("utf-16", "utf-32"):
         return codec + ("-le" if data.startswith(codecs.BOM_LE) else "-be")
-    # ASCII has many supersets, and only one of them can hold whatever is typed next.
-    return "utf-8" if codec == "cp1252" and data.isascii() else codec
+    return codec
 
 
-def is_utf8(data: bytes) -> bool:
+def _is_utf8(data: bytes) -> bool:
     """Damaged or not: it has no more faults and NULs than well-formed characters beyond ASCII."""
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     balance = 0
@@ -102,16 +92,3 @@ def is_utf8(data: bytes) -> bool:
         balance += len(text) - len(text.encode("ascii", "ignore")) - 2 * faults - text.count("\0")
     # One byte left over is as likely the é of an older encoding as the start of a cut character.
     return balance >= (len(decoder.getstate()[0]) == 1)
-
-
-def _sample(data: bytes) -> bytes:
-    """From where ASCII ends, in the form that the detector knows."""
-    steps = range(0, len(data), _STEP)
-    start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
-    sample = _CONTROLS.sub(b" ", data[start : start + _PIECE])
-    # It knows words in small letters only, and takes Russian capitals for another encoding's.
-    for codec in ("cp1251", "cp866"):
-        text = sample.decode(codec, "replace")
-        if re.search("[А-Я]{4}", text) and not re.search("[а-я\0]", text):
-            return sample + b" " + text.lower().encode(codec, "replace")
-    return sample

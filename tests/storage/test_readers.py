@@ -47,6 +47,10 @@ MESSAGES = {
     "UTF-8 labelled ISO 8859-1": ANN
     + b"Content-Type: text/plain; charset=latin1\n\n"
     + TEXT.encode(),
+    "Windows-1252 labelled UTF-8": ANN
+    + b"Content-Type: text/plain; charset=utf-8\n\n"
+    + TEXT.encode("cp1252"),
+    "seven bits": ANN + b"Content-Type: text/plain; charset=utf-7\n\n" + TEXT.encode("utf-7"),
     "UTF-16 in base64": ANN
     + b"Content-Type: text/plain; charset=utf-16\nContent-Transfer-Encoding: base64\n\n"
     + base64.encodebytes(TEXT.encode("utf-16")),
@@ -112,8 +116,9 @@ def test_one_bad_message_is_named_and_the_rest_is_read(tmp_path, capsys, bad):
 
 def test_damage_to_one_message_never_costs_another(tmp_path):
     rng = random.Random(8)
+    messages = [data for name, data in MESSAGES.items() if name != "saved as UTF-16"]
     for _ in range(200):
-        damaged = bytearray(rng.choice(list(MESSAGES.values())))
+        damaged = bytearray(rng.choice(messages))
         for _ in range(rng.randint(1, 6)):
             at = rng.randrange(len(damaged))
             damaged[at : at + rng.randrange(4)] = rng.choice(

@@ -1,7 +1,6 @@
 """Mail, as one message or a mailbox of them: who sent each, and the text of its body."""
 
 import codecs
-import contextlib
 import email
 import email.errors
 import io
@@ -11,8 +10,7 @@ from email.message import Message
 from itertools import chain, pairwise
 from typing import IO
 
-from nextword_desktop.storage.decoding import UnreadableError, line_blocks, text_blocks
-from nextword_desktop.storage.encoding import is_utf8
+from nextword_desktop.storage.decoding import UnreadableError, decode, line_blocks
 from nextword_desktop.storage.readers import html, replies
 from nextword_desktop.storage.readers.plain import LARGEST, TOO_LARGE, unwrapped
 
@@ -20,8 +18,10 @@ _HEADER = re.compile(rb"[A-Za-z][!-9;-~]*:")
 _FROM = re.compile(rb"^From:(.*(?:\n[ \t].*)*)", re.I | re.M)
 _ONLY_IN_MAIL = re.compile(rb"^(?:Message-ID|MIME-Version|Received):|\AFrom ", re.I | re.M)
 _ADDRESS = re.compile(r"[\w.+'=-]{1,64}@[\w.-]*\w")
-# Programs write these labels on text in a larger encoding, as browsers know.
-_SUPERSETS = {
+# Programs write these labels on text in a larger encoding, and the first two on any text.
+_MEANT = {
+    "ascii": None,
+    "utf-8": None,
     "iso8859-1": "cp1252",
     "iso8859-9": "cp1254",
     "gb2312": "gb18030",
@@ -121,12 +121,11 @@ def _decoded(part: Message) -> str:
     data = part.get_payload(decode=True)
     if not isinstance(data, bytes) or any(isinstance(each, _BROKEN) for each in part.defects):
         raise ValueError("its transfer encoding is broken")
-    # A label is often missing or wrong, and an older encoding is hardly ever UTF-8 by chance.
-    if data.isascii() or not is_utf8(data):
-        with contextlib.suppress(LookupError, ValueError):
-            codec = codecs.lookup(part.get_content_charset("ascii")).name
-            return data.decode(_SUPERSETS.get(codec, codec)).replace("\r\n", "\n")
-    return "".join(text_blocks(io.BytesIO(data)))
+    try:
+        codec = codecs.lookup(part.get_content_charset("ascii")).name
+    except LookupError:
+        codec = "ascii"
+    return decode(data, _MEANT.get(codec, codec)).replace("\r\n", "\n")
 
 
 def _unflowed(text: str, joint: str) -> str:

@@ -20,6 +20,7 @@ from nextword_desktop.storage.readers import html, mail, markdown, plain, table,
 Skip = Callable[[str], object]
 """Is told what was left out and why, as in "a.txt: it is empty"."""
 
+_PIECE = 2**16
 MAIL = (".eml", ".mbox")
 READERS: dict[str, Callable[[IO[bytes]], Iterator[str]]] = {
     ".csv": table.read,
@@ -95,7 +96,7 @@ class TextSource:
 
     def head(self) -> bytes:
         with self.open() as file:
-            return file.read(decoding.HEAD)
+            return file.read(_PIECE)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -150,7 +151,7 @@ def _in_blocks(lines: Iterable[str]) -> Iterator[str]:
     block, size = [], 0
     for line in lines:
         block.append(line + "\n")
-        if (size := size + len(line)) >= decoding.HEAD:
+        if (size := size + len(line)) >= _PIECE:
             yield "".join(block)
             block, size = [], 0
     if block:
