@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -75,21 +76,27 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
 
 def run(options: argparse.Namespace) -> None:
     # Imported here, so that `predict` does not pay for them.
+    from nextword_desktop.storage.readers.senders import SendersError
     from nextword_desktop.training.build import build
     from nextword_desktop.training.resources import Resources
 
     recipe = _recipe(options)
     options.language = recipe.language
-    with progress_from(options) as progress:
-        metadata = build(
-            recipe,
-            options.output,
-            options.fit,
-            progress,
-            selection=selection_from(options),
-            resources=Resources(**_given(options, Resources)),
-            weights=options.weights,
-        )
+    try:
+        with progress_from(options) as progress:
+            metadata = build(
+                recipe,
+                options.output,
+                options.fit,
+                progress,
+                selection=selection_from(options),
+                resources=Resources(**_given(options, Resources)),
+                weights=options.weights,
+            )
+    except SendersError as error:
+        if options.progress_json:  # So that the program that reads it can ask its user.
+            print(json.dumps({"senders": error.senders}))
+        raise
     if options.fit and not options.progress_json:
         print("[sources]")
         for source in metadata["sources"]:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.readers.finding import has_text, is_collection, sources_in
-from nextword_desktop.storage.readers.senders import SendersError, only_own_mail
+from nextword_desktop.storage.readers.senders import only_own_mail
 from nextword_desktop.storage.readers.source import TextSource
 
 __all__ = ["TextSource", "find_sources"]
@@ -37,12 +37,10 @@ def find_sources(
             raise NextwordError(f"{path} holds no text that can be read.")
         for source in sources:
             found.setdefault((source.path.resolve(), source.member), source)
-    if inputs and not found:
+    sources = only_own_mail(list(found.values()), senders or None)
+    if inputs and not sources:
         raise NextwordError(f"{inputs[0]} holds no text that can be read.")
-    try:
-        return _named_apart(only_own_mail(list(found.values()), senders or None))
-    except SendersError as error:
-        raise NextwordError(f"{error} Name yours with --sender ADDRESS.") from error
+    return _named_apart(sources)
 
 
 @cache  # Some options read a source twice.

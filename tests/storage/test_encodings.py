@@ -52,7 +52,10 @@ def test_the_first_stray_byte_is_pointed_out(tmp_path):
 @pytest.mark.parametrize(
     ("text", "codec"),
     [
-        *((text, "cp1252") for text in ["café", "I don’t know", "It’s “fine”—really", "Hyvää päivää"]),
+        *(
+            (text, "cp1252")
+            for text in ["café", "I don’t know", "It’s “fine”—really", "Hyvää päivää"]
+        ),
         ("The ticket costs £20 at the door, so bring cash.", "cp1252"),
         ("Привет, как дела?", "cp1251"),
         ("Привет, как дела?", "cp866"),

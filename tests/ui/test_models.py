@@ -4,7 +4,7 @@ import weakref
 import pytest
 from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTreeWidget
 
 from nextword_desktop.engine.selection import ModelSelection
 from nextword_desktop.ui.self_test import wait_until
@@ -56,6 +56,29 @@ def build(user, path, name=""):
     user.type(name)
     user.choose("Build from Files…")
     user.pick_file(path, "Open")
+
+
+@pytest.mark.parametrize(("own_rows", "words"), [([0], "303 words"), ([], "300 words")])
+def test_a_build_asks_whose_mail_to_read_and_lists_what_it_skipped(
+    modeller, tmp_path, own_rows, words
+):
+    user, folder = modeller, tmp_path / "ward"
+    folder.mkdir()
+    (folder / "notes.txt").write_text(FIELD)
+    (folder / "empty.txt").touch()
+    (folder / "a.eml").write_text("From: ann@example.org\n\nWe like tea.")
+    (folder / "b.eml").write_text("From: bob@example.org\n\nThey do.")
+    user.window.workshop.build("", [], [folder])
+    user.wait(lambda: "several people" in said(user))
+    user.choose("Choose My Addresses…")
+    for number in own_rows:
+        user.click_row(QApplication.activeModalWidget().findChild(QTreeWidget), number)
+    user.choose("Continue")
+    user.wait(lambda: "ward" in rows(user))
+    assert rows(user)["ward"][3] == words
+    user.choose("Show What Was Skipped (2)")
+    assert QApplication.activeModalWidget().windowTitle() == "Skipped"
+    user.choose("Close")
 
 
 def test_building_mixing_switching_and_deleting(modeller, file):

@@ -20,7 +20,10 @@ class SendersError(NextwordError):
         listed = [f"{sender} ({count:,})" for sender, count in self.senders[:_MOST_LISTED]]
         if len(senders) > _MOST_LISTED:
             listed.append(f"and {len(senders) - _MOST_LISTED:,} more")
-        super().__init__(f"{problem} The senders and their messages: {', '.join(listed)}.")
+        super().__init__(
+            f"{problem} The senders and their messages: {', '.join(listed)}."
+            " Name yours with --sender ADDRESS."
+        )
 
 
 def only_own_mail(
@@ -43,7 +46,9 @@ def only_own_mail(
         if len(everyone) > 1:
             raise SendersError("The mail is from several senders.", everyone)
         return list(sources)
-    chosen = frozenset(mail.sender(f"From: {each}".encode(errors="replace")) for each in own)
+    chosen = frozenset(
+        mail.sender(f"From: {each}".encode(errors="replace")) for each in own if each
+    )
     if everyone and (absent := sorted(chosen.difference(everyone))):
         raise SendersError(f"No message is from {absent[0]}.", everyone)
     if others := sum(count for sender, count in everyone.items() if sender not in chosen):

@@ -13,6 +13,7 @@ from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.atomic import make_private_folder
 from nextword_desktop.storage.own_models import file_name
 from nextword_desktop.ui.dialogs import prompts
+from nextword_desktop.ui.dialogs.reading import senders_notice, skipped_choice
 from nextword_desktop.ui.files.tab import Tab
 from nextword_desktop.ui.models.selection import set_own_model
 from nextword_desktop.ui.system.background import IoQueue
@@ -55,8 +56,20 @@ class Workshop(QObject):
                 "Mi&x It In": partial(set_own_model, self._services, output.stem, on=True),
                 "Use It A&lone": partial(self.use_alone, output.stem),
             }
-            done = partial(self.tell, f"“{output.stem}” is built.", choices)
-            self._run(["build", *options, "-o", output, *inputs], done)
+
+            def ended(message: str, choices: Mapping[str, Command]) -> None:
+                board = self._boards[-1]
+                if command.senders:
+                    self.tell(*senders_notice(board, command.senders, again))
+                else:
+                    self.tell(message, {**choices, **skipped_choice(board, command.skipped)})
+
+            command = self._run(["build", *options, "-o", output, *inputs])
+            command.succeeded.connect(partial(ended, f"“{output.stem}” is built.", choices))
+            command.failed.connect(lambda problem: ended(problem, {}))
+
+        def again(senders: list[str]) -> None:
+            self.build(name, [*options, *(f"--sender={each}" for each in senders or [""])], inputs)
 
         name = name.strip() or inputs[0].name.partition(".")[0]
         self._begin(f"Building “{name}”…", partial(self._services.own_models.new_path, name), start)
@@ -102,7 +115,9 @@ class Workshop(QObject):
         """`subject` is called off the GUI thread, and gives the file to report on."""
 
         def start(source: Path) -> None:
-            self._run(["report", *options, "-o", page, source], done)
+            command = self._run(["report", *options, "-o", page, source])
+            command.succeeded.connect(done)
+            command.failed.connect(self.tell)
 
         self._begin(f"Writing the report on “{name}”…", subject, start)
 
@@ -130,13 +145,12 @@ class Workshop(QObject):
             self.changed.emit()
             self.queue.run(prepare, start, self._fail)
 
-    def _run(self, arguments: list[str | Path], done: Command) -> None:
+    def _run(self, arguments: list[str | Path]) -> RunningCommand:
         self._command = RunningCommand(self, self._services.home, [*arguments, "--progress-json"])
         self._command.ended.connect(self._end)
-        self._command.succeeded.connect(done)
-        self._command.failed.connect(self.tell)
         for board in self._boards:
             self._show_progress(board)
+        return self._command
 
     def _show_progress(self, board: Notices) -> None:
         if self._command:

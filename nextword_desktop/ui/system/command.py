@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ _GRACE_MS = 3000
 _NICENESS = 10
 _STEPS = 1000
 _PREFIX = "nextword-cli: "
+_SKIPPED = re.compile(r"^Skipped (.*)\.\r?$", re.M)
 
 
 class RunningCommand(QObject):
@@ -32,6 +34,10 @@ class RunningCommand(QObject):
         """Paths must be absolute."""
         super().__init__(parent)
         self._cancelled = False
+        self.skipped: list[str] = []
+        """What it left out of its input, once it has ended."""
+        self.senders: list[tuple[str, int]] = []
+        """If it failed for want of knowing which of them is the user."""
         self._process = process = QProcess(self)
         environment = QProcessEnvironment.systemEnvironment()
         environment.insert("NEXTWORD_HOME", str(home))
@@ -89,7 +95,9 @@ class RunningCommand(QObject):
         while self._process.canReadLine():
             with contextlib.suppress(ValueError, LookupError, TypeError):
                 update = json.loads(bytes(self._process.readLine().data()))
-                if not self._cancelled:
+                if "senders" in update:
+                    self.senders = update["senders"]
+                elif not self._cancelled:
                     self.progressed.emit(update["task"], update["done"])
 
     def _on_error(self, error: QProcess.ProcessError) -> None:
@@ -98,6 +106,7 @@ class RunningCommand(QObject):
 
     def _finish(self, code: int, status: QProcess.ExitStatus) -> None:
         said = bytes(self._process.readAllStandardError().data()).decode(errors="replace")
+        self.skipped = _SKIPPED.findall(said)
         _, explained, message = said.rpartition(_PREFIX)
         if not code and status == QProcess.ExitStatus.NormalExit:
             self._end()
