@@ -33,12 +33,13 @@ def _ask(parent: QWidget, senders: Senders, chosen: Callable[[list[str]], object
     """None is chosen at first, since the commonest sender in an inbox is someone else."""
     listed = table("Senders", ["Sender", "Messages"])
     listed.setSelectionMode(QAbstractItemView.SelectionMode.MultiSelection)
-    listed.addTopLevelItems([QTreeWidgetItem([name, f"{count:,}"]) for name, count in senders])
     listed.header().setStretchLastSection(False)
     listed.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     dialog = Dialog(parent, "Which Sender Are You?")
     go_on = push_button("C&ontinue", dialog.accept)
     dialog.lay_out(plain_label(_QUESTION, wrap=True), listed, foot=[go_on])
+    # Only now that it has the window's style, or its rows would lack their padding.
+    listed.addTopLevelItems([QTreeWidgetItem([name, f"{count:,}"]) for name, count in senders])
     dialog.accepted.connect(lambda: chosen([item.text(0) for item in listed.selectedItems()]))
     dialog.resize(520, 420)
     present(dialog)

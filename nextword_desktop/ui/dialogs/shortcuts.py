@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
@@ -24,7 +25,10 @@ def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QActi
     ]
     for action in commands:
         keys = [
-            each.toString(QKeySequence.SequenceFormat.NativeText) for each in action.shortcuts()
+            each.toString(QKeySequence.SequenceFormat.NativeText)
+            for each in action.shortcuts()
+            # Qt also names keys that few keyboards have, such as Save and F14.
+            if each[0].key() <= Qt.Key.Key_F12  # type: ignore[index]
         ]
         if keys:
             rows.append((action.iconText().removesuffix("…"), ",  ".join(keys[:2])))
