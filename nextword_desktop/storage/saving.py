@@ -14,7 +14,7 @@ from typing import NamedTuple
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.atomic import PRIVATE, replacing
 from nextword_desktop.storage.disk import Fingerprint, fingerprint, new_digest
-from nextword_desktop.storage.encoding import Encoding
+from nextword_desktop.storage.encoding import STRAY_BYTE, Encoding
 
 _LINES_AT_ONCE = 2000
 
@@ -49,8 +49,9 @@ def encode(lines: list[str], ends: list[str], encoding: Encoding) -> Iterator[by
         except UnicodeEncodeError as error:
             character = error.object[error.start]
             found = (number for number, line in enumerate(lines[part]) if character in line)
+            shown = STRAY_BYTE.sub("\ufffd", character)
             raise UnencodableError(
-                f"{encoding} has no “{character}” (U+{ord(character):04X},"
+                f"{encoding} has no “{shown}” (U+{ord(shown):04X},"
                 f" line {first + next(found, 0) + 1:,}), so the file was not saved."
             ) from error
 

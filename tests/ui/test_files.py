@@ -116,6 +116,21 @@ def test_a_character_that_the_encoding_lacks(user, file):
     assert file.read_text(encoding="utf-8") == "μ😊Grüße für später\n"
 
 
+def test_a_stray_byte_is_saved_as_it_was_and_marked_wherever_else_it_goes(user, file):
+    file.write_bytes(b"Gr\xc3\xbc\xdfe")
+    user.open(file)
+    user.type("x")
+    user.save()
+    assert file.read_bytes() == b"xGr\xc3\xbc\xdfe"
+    for copy in (["Ctrl+Shift+C"], ["Ctrl+A", "Ctrl+C"]):
+        QApplication.clipboard().clear()
+        user.press(*copy)
+        assert QApplication.clipboard().text() == "xGrü\ufffde"
+    user.tab.set_encoding(Encoding("utf-16-le"))
+    user.save()
+    assert "has no “\ufffd”" in user.notices
+
+
 def test_a_failed_open_ties_nothing_to_the_path(user, file):
     file.write_bytes(b"abc \xff\xfe")
     user.window.tabs.open(file, "utf-32-le")

@@ -122,7 +122,7 @@ class TextArea(QPlainTextEdit):
             self._keep_within_limits()
 
     def copy_all(self) -> None:
-        QApplication.clipboard().setText("\n".join(self.buffer.lines))
+        QApplication.clipboard().setText(qt_text.shown("\n".join(self.buffer.lines)))
         self.copied.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -189,7 +189,7 @@ class TextArea(QPlainTextEdit):
     def createMimeDataFromSelection(self) -> QMimeData:
         # Qt's own turns no-break spaces into plain ones.
         data = QMimeData()
-        data.setText(self.buffer.between(*self.selection()).text())
+        data.setText(qt_text.shown(self.buffer.between(*self.selection()).text()))
         return data
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
