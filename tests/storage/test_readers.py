@@ -38,6 +38,7 @@ MESSAGES = {
     "byte order mark": b"\xef\xbb\xbf" + ANN + b"\n" + TEXT.encode(),
     "saved as UTF-16": (ANN.decode() + "\n" + TEXT).encode("utf-16"),
     "line without a colon": ANN + b"broken line\nX-Mailer: Some program\n\n" + TEXT.encode(),
+    "first line without a colon": b"broken line\n" + ANN + b"\n" + TEXT.encode(),
     "malformed address": ANN + b'To: "a" <@>, :;<\nDate: never\n\n' + TEXT.encode(),
     "malformed type": ANN + b"Content-Type: text; charset*=\n\n" + TEXT.encode(),
     "unknown charset": ANN + b"Content-Type: text/plain; charset=x-no\n\n" + TEXT.encode("cp1252"),

@@ -37,6 +37,8 @@ INTRODUCTIONS = [
     f"пн, 1 мар. 2021 г. в 10:15, {BOB}:",
     "-- \nAnn Ek, Director",
     "Sent from my iPhone",
+    "From: Bob Ek Sent: Monday To: Ann Subject: Lunch",
+    f"发件人: {BOB}\n发送时间: 2021年3月1日 10:15\n收件人: Ann",
 ]
 ATTRIBUTIONS = ["Bob wrote:", "Bob Ek schrieb:", "Bob kirjoitti:", "01.03.2021 10:15, Bob пишет:"]
 PAGES = [

@@ -111,6 +111,7 @@ def test_compressed_files(tmp_path, name, pack):
         ("zeros.txt", bytes(500), "empty"),
         ("picture.txt", PICTURE, "not text"),
         ("noise.txt", PICTURE[8:], "not text"),
+        ("letter.rtf", rb"{\rtf1\ansi Hello.\par}", "RTF"),
         ("cut.gz", gzip.compress(TEXT.encode() * 9000)[:-9], "cut short"),
         ("cut.xz", lzma.compress(TEXT.encode())[:-20], "cut short"),
         ("cut.bz2", bz2.compress(TEXT.encode())[:-20], "cut short"),

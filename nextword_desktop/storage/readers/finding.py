@@ -11,7 +11,7 @@ from nextword_desktop.storage.readers.source import Skip, TextSource, archive, m
 
 _JUNK = re.compile(r"\.[^.].*|~\$.*|.*~|__MACOSX|__pycache__|desktop\.ini|Thumbs\.db", re.I)
 # Saved pages, reports and data. They are text, but seldom the user's prose.
-_ONLY_IF_NAMED = frozenset({".htm", ".html", ".json", ".msf", ".rtf", ".svg", ".toml", ".xml"})
+_ONLY_IF_NAMED = frozenset({".htm", ".html", ".json", ".msf", ".svg", ".toml", ".xml"})
 
 
 def is_collection(path: Path) -> bool:
@@ -39,6 +39,8 @@ def has_text(source: TextSource, *, named: bool) -> bool:
     """Judged by its beginning. If it has none, that is reported as any fault in reading is."""
     faults: list[str] = []
     with source.reading():
+        if source.kind == ".rtf":
+            raise UnreadableError("it is RTF, so save it as .docx or .txt first")
         if not named and source.kind in _ONLY_IF_NAMED:
             raise UnreadableError(f"a {source.kind} file is read only if it is chosen itself")
         if any(map(str.strip, replace(source, skip=faults.append).blocks())):

@@ -67,7 +67,7 @@ def own_text(message: bytes) -> str:
     """What the sender wrote, with a line for each paragraph."""
     if len(message) > LARGEST:
         raise UnreadableError(TOO_LARGE)
-    if not _HEADER.match(message):
+    if not any(map(_HEADER.match, _headers(message).split(b"\n"))):
         raise UnreadableError("it has no mail headers")
     try:
         texts = _texts(email.message_from_bytes(_with_sound_headers(message)))

@@ -8,12 +8,13 @@ import re
 
 # A header's label, as in "From:" or "*From:*".
 _LABEL = re.compile(r"\*{0,2}([^\W\d_][\w-]{0,20}(?: [\w-]{1,12})?) ?\*{0,2}[:：]")
+_INNER_LABEL = re.compile(r"[^\W\d_]: ")
 _SENDER_OR_SUBJECT = re.compile(
     "from|von|lähettäjä|от|от кого|de|da|van|från|fra|od|subject|betreff|aihe|тема", re.I
 )
 _ADDRESS = re.compile(r"\w@\w")
 _TIME = re.compile(r"\d[:.]\d\d\b")
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d[./-]\d\d?[./-]\d")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d")
 _WROTE = re.compile(
     r"\b(?:wrote|writes|schrieb|kirjoitti|(?:на)?писал|пишет|écrit|escribió|scritto|schreef|skrev)"
 )
@@ -67,7 +68,7 @@ def _are_headers(lines: list[str]) -> bool:
             block += line
     adjacent = len(lines) > 1 and _LABEL.match(lines[1])
     if _SENDER_OR_SUBJECT.fullmatch(labels[0]):
-        return len(labels) > 1
+        return len(labels) > 1 or len(_INNER_LABEL.findall(lines[0])) > 2
     known = any(map(_SENDER_OR_SUBJECT.fullmatch, labels))
     dated = _ADDRESS.search(block) and _YEAR.search(block)
     return bool(adjacent and len(labels) > 2 and (known or dated))
