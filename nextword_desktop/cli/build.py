@@ -50,7 +50,12 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         metavar="SHARE",
         help="the commonest words that make up this share of the text, such as 0.9",
     )
-    add("--min-word-count", type=int, metavar="N", help="leave out rarer words (default 1)")
+    add(
+        "--min-word-count",
+        type=int,
+        metavar="N",
+        help="leave out rarer words (default: unknown ones used once)",
+    )
     add(
         "--prune",
         nargs="+",

@@ -1,15 +1,20 @@
 """Which parts of a text the user has typed and not deleted, as opposed to opened or pasted."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 
-from nextword_desktop.text.buffer import Change, Place
+from nextword_desktop.text.buffer import Change, Place, Span
 from nextword_desktop.text.gate import DOUBTFUL_CHUNKS, screen, withhold
 from nextword_desktop.text.tokenizer import WITHHELD
 
 # It cuts exactly where str.split does.
 _CHUNK = re.compile(r"\S+")
+_PIECE = re.compile(r"\S+|\s")
+_MOST_COMPARED = 200_000
+_FIRST, _LAST = Place(0, 0), Place(sys.maxsize, 0)
 
 
 class Authorship:
@@ -18,6 +23,21 @@ class Authorship:
         self._bounds: list[Place] = []
 
     def note(self, change: Change, *, typed: bool) -> None:
+        is_replacement = not (typed or change.removed.is_empty() or change.inserted.is_empty())
+        if is_replacement and self._has_typed(change) and _size(change) <= _MOST_COMPARED:
+            # Replace All and its undo make one change of many matches and the text between them.
+            for difference in _differences(change):
+                self._note(difference, typed=False)
+        else:
+            self._note(change, typed=typed)
+
+    def _has_typed(self, change: Change) -> bool:
+        first = bisect_right(self._bounds, change.start)
+        return bool(first % 2) or first < bisect_left(
+            self._bounds, change.removed.end_from(change.start)
+        )
+
+    def _note(self, change: Change, *, typed: bool) -> None:
         bounds, start = self._bounds, change.start
         old_end, new_end = change.removed.end_from(start), change.inserted.end_from(start)
         first, last = bisect_left(bounds, start), bisect_right(bounds, old_end)
@@ -37,18 +57,30 @@ class Authorship:
     def clear(self) -> None:
         self._bounds = []
 
-    def take(self, lines: list[str], still_typing: Place | None = None) -> list[str]:
-        """Hand over the lines that were typed in, with all else in them withheld.
+    def take(
+        self,
+        lines: list[str],
+        begin: Place = _FIRST,
+        finish: Place = _LAST,
+        *,
+        still_typing: Place | None = None,
+    ) -> list[str]:
+        """Hand over the lines that were typed in between two places, with all else withheld.
 
         A word that ends at `still_typing` may be unfinished, and is kept for next time.
         """
+        if begin == finish:
+            return []
+        first, last = bisect_left(self._bounds, begin), bisect_right(self._bounds, finish)
+        opened, unclosed = [begin] * (first % 2), [finish] * (last % 2)
+        bounds = [*opened, *self._bounds[first:last], *unclosed]
+        self._bounds[first:last] = opened + unclosed
         stretches: defaultdict[int, list[range]] = defaultdict(list)
-        for start, end in zip(self._bounds[::2], self._bounds[1::2], strict=True):
+        for start, end in zip(bounds[::2], bounds[1::2], strict=True):
             for line in range(start.line, end.line + 1):
-                first = start.column if line == start.line else 0
+                column = start.column if line == start.line else 0
                 stop = end.column if line == end.line else len(lines[line])
-                stretches[line].append(range(first, stop))
-        self.clear()
+                stretches[line].append(range(column, stop))
 
         taken = []
         for line, ranges in stretches.items():
@@ -57,9 +89,28 @@ class Authorship:
             for chunk, passed in zip(_CHUNK.finditer(lines[line]), screened.split(), strict=True):
                 typed = any(chunk.start() in each and chunk.end() - 1 in each for each in ranges)
                 if typed and Place(line, chunk.end()) == still_typing and chunk[0][-1].isalpha():
-                    self._bounds = [Place(line, chunk.start()), Place(line, chunk.end())]
+                    word = Span.of(chunk[0], "")
+                    self._note(Change(Place(line, chunk.start()), word, word), typed=True)
                     typed = False
                 chunks.append(passed if typed else withhold(passed))
             if not all(chunk.startswith(WITHHELD) for chunk in chunks):
                 taken.append(" ".join(chunks))
         return taken
+
+
+def _size(change: Change) -> int:
+    return sum(map(len, change.removed.pieces)) + sum(map(len, change.inserted.pieces))
+
+
+def _differences(change: Change) -> Iterator[Change]:
+    """The same change in small steps, which leave the words that stay alone."""
+    from rapidfuzz.distance import Levenshtein  # Seldom needed.
+
+    old, new = _PIECE.findall(change.removed.text()), _PIECE.findall(change.inserted.text())
+    place = change.start
+    for step in Levenshtein.opcodes(old, new):
+        removed = Span.of("".join(old[step.src_start : step.src_end]), "\n")
+        inserted = Span.of("".join(new[step.dest_start : step.dest_end]), "\n")
+        if step.tag != "equal":
+            yield Change(place, removed, inserted)
+        place = inserted.end_from(place)

@@ -6,25 +6,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.counting import NgramCounts
 
-VERSION = 1
+VERSION = 2
 _MARKER = "nextword-learned-words"
 _ROWS_AT_ONCE = 5000
 
 
-def exported(lesson: NgramCounts) -> Iterator[bytes]:
+def exported(counts: NgramCounts) -> Iterator[bytes]:
     """JSON lines: a header with the tokens and their uses, then the phrases in batches."""
     header = {
         "format": _MARKER,
         "version": VERSION,
-        "tokens": lesson.tokens,
-        "uses": lesson.uses.tolist(),
+        "tokens": counts.tokens,
+        "uses": counts.uses.tolist(),
+        "added": list(counts.added),
     }
     yield json.dumps(header, ensure_ascii=False).encode() + b"\n"
-    for first in range(0, len(lesson.phrases), _ROWS_AT_ONCE):
+    for first in range(0, len(counts.phrases), _ROWS_AT_ONCE):
         part = slice(first, first + _ROWS_AT_ONCE)
-        batch = {"phrases": lesson.phrases[part].tolist(), "weights": lesson.weights[part].tolist()}
+        batch = {"phrases": counts.phrases[part].tolist(), "weights": counts.weights[part].tolist()}
         yield json.dumps(batch, separators=(",", ":")).encode() + b"\n"
 
 
@@ -56,6 +58,10 @@ def imported(text: str, name: str) -> NgramCounts:
             and 0 <= uses.min() <= uses.max() < 1e9
         ):
             raise ValueError("the parts do not fit together")
+        # In version 1, an added word has three uses or more, and a phrase of blanks before it.
+        alone = phrases[(phrases[:, :-1] == UNKNOWN_ID).all(axis=1), -1]
+        added = header.get("added", [tokens[word] for word in alone[uses[alone] >= 3]])
+        added = sorted(set(added).intersection(tokens))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         raise NextwordError(f"“{name}” is damaged, so nothing was imported.") from error
-    return NgramCounts(tokens, uses, phrases, weights)
+    return NgramCounts(tokens, uses, phrases, weights, added=added)

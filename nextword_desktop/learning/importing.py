@@ -47,6 +47,7 @@ def learn_from_files(
     except SendersError as question:
         return Report(senders=question.senders)
     waiting: list[str] = []
+    learn = learner.start_import().learn
     for number, source in enumerate(sources):
         progress(number, len(sources))
         # In a corpus a line is a text of its own, but people wrap their lines.
@@ -55,13 +56,13 @@ def learn_from_files(
         while not cancelled() and (more := list(islice(paragraphs, _PARAGRAPHS_AT_ONCE))):
             waiting += more
             if len(waiting) >= _PARAGRAPHS_AT_ONCE:
-                report.new_paragraphs += learner.learn_new(waiting)
+                report.new_paragraphs += learn(waiting)
                 waiting = []
         if cancelled():
             break
         report.files += 1
     if waiting:
-        report.new_paragraphs += learner.learn_new(waiting)
+        report.new_paragraphs += learn(waiting)
     report.skipped = list(dict.fromkeys(report.skipped))
     return report
 
@@ -75,7 +76,7 @@ def import_words(learner: Learner, path: Path) -> None:
     sources = sources_in(path, refuse, required=True)
     text = "".join(block for source in sources for block in source.blocks())
     if exchange.is_export(text):
-        learner.store.merge(exchange.imported(text, path.name))
+        learner.store.merge_export(exchange.imported(text, path.name))
     else:
         learner.add_words(_LIST_SEPARATOR.sub("\n", text))
 

@@ -6,34 +6,42 @@ so that old phrases fade without being rewritten.
 """
 
 import contextlib
-import hashlib
 import json
 import os
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
 
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.model.shipped import unknown_words
 from nextword_desktop.predict.counting import HALF_LIFE, NgramCounts
 from nextword_desktop.storage.atomic import PRIVATE, make_private_folder, set_aside
+from nextword_desktop.text import folding
+from nextword_desktop.text.tokenizer import is_word
 
-VERSION = 1
+VERSION = 2
 MOST_PHRASES = 1_500_000
-_MOST_PASSAGES = 1_000_000
 _BUSY_SECONDS = 30
 _SCHEMA = (
     "CREATE TABLE tokens (id INTEGER PRIMARY KEY, token TEXT NOT NULL UNIQUE, uses INTEGER)",
     "INSERT INTO tokens VALUES (0, '<s>', 0), (1, '<unknown>', 0)",
     """CREATE TABLE phrases (a INTEGER, b INTEGER, c INTEGER, d INTEGER, weight REAL NOT NULL,
        PRIMARY KEY (a, b, c, d)) WITHOUT ROWID""",
-    "CREATE TABLE passages (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE)",
     "CREATE TABLE clock (typed INTEGER NOT NULL, phrases_at_most INTEGER NOT NULL)",
     "INSERT INTO clock VALUES (0, 0)",
-    f"PRAGMA user_version = {VERSION}",
+)
+_TO_VERSION_2 = (
+    "ALTER TABLE tokens ADD COLUMN added INTEGER NOT NULL DEFAULT 0",
+    # This is how version 1 stored a word that was added.
+    """UPDATE tokens SET added = 1
+       WHERE uses >= 3 AND id IN (SELECT d FROM phrases WHERE (a, b, c) = (1, 1, 1))""",
+    # Its hashes of paragraphs could confirm a guessed PIN.
+    "DROP TABLE IF EXISTS passages",
+    "PRAGMA user_version = 2",
 )
 _ROWS_AT_ONCE = 500
 
@@ -51,37 +59,45 @@ class Learned:
     def everything(self) -> NgramCounts | None:
         if not self._path.exists():
             return None
-        with self._transaction(checked=True) as database:
-            ids, tokens, uses = zip(
+        with self._transaction() as database:
+            ids, tokens, uses, added = zip(
                 *database.execute("SELECT * FROM tokens ORDER BY id"), strict=True
             )
             # One step for all rows, for the reason that `_in_bulk` gives.
             columns = ", ".join(f"group_concat({name})" for name in (*"abcd", "weight"))
-            *places, weights = database.execute(f"SELECT {columns} FROM phrases").fetchone()
+            *columns_of_ids, weights = database.execute(f"SELECT {columns} FROM phrases").fetchone()
             fresh = _fresh_weight(database)
         if not weights:
             return None
-        phrases = np.stack([np.fromstring(each, np.int64, sep=",") for each in places], axis=1)
+        phrases = np.stack(
+            [np.fromstring(each, np.int64, sep=",") for each in columns_of_ids], axis=1
+        )
         faded = (np.fromstring(weights, sep=",") / fresh).astype(np.float32)
-        return NgramCounts(list(tokens), np.array(uses), np.searchsorted(ids, phrases), faded)
+        places = np.searchsorted(ids, phrases)
+        return NgramCounts(
+            list(tokens), np.array(uses), places, faded, 0, [*compress(tokens, added)]
+        )
 
-    def add(self, counts: NgramCounts, passages: Iterable[str] = ()) -> None:
-        """`passages`, which it was made from, will not be counted again by `add_new`."""
+    def tokens(self) -> list[str]:
+        if not self._path.exists():
+            return []
         with self._transaction() as database:
-            _note_passages(database, passages)
+            return [token for (token,) in database.execute("SELECT token FROM tokens ORDER BY id")]
+
+    def add(self, counts: NgramCounts) -> None:
+        with self._transaction() as database:
             _store(database, counts, "{0} + excluded.{0}")
-
-    def add_new(self, passages: Iterable[str], count: Callable[[list[str]], NgramCounts]) -> int:
-        """Learn those passages that have not been learned before, and return how many."""
-        with self._transaction() as database:
-            new = _note_passages(database, passages)
-            _store(database, count(new), "{0} + excluded.{0}")
-            return len(new)
 
     def merge(self, counts: NgramCounts) -> None:
         """Take what is greater in `counts`, so that doing it twice changes nothing."""
         with self._transaction() as database:
             _store(database, counts, "max({0}, excluded.{0})")
+
+    def merge_export(self, counts: NgramCounts) -> None:
+        """An earlier version may have made it."""
+        with self._transaction() as database:
+            _store(database, counts, "max({0}, excluded.{0})")
+            _delete(database, _possible_secrets(database, counts.tokens))
 
     def words(self) -> list[tuple[str, int]]:
         """Each spelling in its commonest form, with its uses, the most used first."""
@@ -100,18 +116,8 @@ class Learned:
 
     def delete(self, words: Iterable[str]) -> None:
         """In any case and with a possessive too, with every phrase that holds them, for good."""
-        spellings = {word.lower() + ending for word in words for ending in ("", "'s")}
         with self._transaction() as database:
-            tokens = database.execute("SELECT id, token FROM tokens WHERE id > 1").fetchall()
-            gone = ",".join(str(id_) for id_, token in tokens if token.lower() in spellings)
-            held = " OR ".join(f"{column} IN ({gone})" for column in "abcd")
-            # A word that was only ever seen beside these is still a word of the user's.
-            database.execute(
-                f"INSERT OR IGNORE INTO phrases SELECT 1, 1, 1, d, sum(weight) FROM phrases"
-                f" WHERE ({held}) AND d NOT IN ({gone}) GROUP BY d"
-            )
-            database.execute(f"DELETE FROM phrases WHERE {held}")
-            database.execute(f"DELETE FROM tokens WHERE id IN ({gone})")
+            _delete(database, set(map(folding.stem, words)))
         with self._connection() as database:
             database.execute("VACUUM")
 
@@ -143,7 +149,7 @@ class Learned:
             ) from error
 
     @contextlib.contextmanager
-    def _transaction(self, *, checked: bool = False) -> Iterator[sqlite3.Connection]:
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
         with self._connection() as database, database:
             database.execute("BEGIN IMMEDIATE")
             (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -151,10 +157,13 @@ class Learned:
                 raise NextwordError(
                     "The learned words are from a newer Nextword, and are left as they are."
                 )
-            if checked and not version:
-                raise sqlite3.DatabaseError
             for statement in () if version else _SCHEMA:
                 database.execute(statement)
+            if version < 2:
+                for statement in _TO_VERSION_2:
+                    database.execute(statement)
+                tokens = [token for (token,) in database.execute("SELECT token FROM tokens")]
+                _delete(database, _possible_secrets(database, tokens))
             yield database
 
 
@@ -163,18 +172,26 @@ def _fresh_weight(database: sqlite3.Connection) -> float:
     return float(2 ** (typed / HALF_LIFE))
 
 
-def _note_passages(database: sqlite3.Connection, passages: Iterable[str]) -> list[str]:
-    def is_new(passage: str) -> bool:
-        digest = hashlib.sha256(" ".join(passage.split()).encode(errors="replace")).digest()[:8]
-        return bool(
-            database.execute("INSERT OR IGNORE INTO passages VALUES (NULL, ?)", [digest]).rowcount
-        )
+def _possible_secrets(database: sqlite3.Connection, tokens: list[str]) -> set[str]:
+    """The stems of those that are unknown words, and were used only once."""
+    uses: Counter[str] = Counter()
+    for token, count in database.execute("SELECT token, uses FROM tokens"):
+        uses[folding.stem(token)] += count
+    rare = [token for token in tokens if is_word(token) and uses[folding.stem(token)] < 2]
+    return set(map(folding.stem, unknown_words(rare)))
 
-    new = list(filter(is_new, passages))
+
+def _delete(database: sqlite3.Connection, stems: set[str]) -> None:
+    tokens = database.execute("SELECT id, token FROM tokens WHERE id > 1").fetchall()
+    gone = ",".join(str(id_) for id_, token in tokens if folding.stem(token) in stems)
+    held = " OR ".join(f"{column} IN ({gone})" for column in "abcd")
+    # A word that was only ever seen beside these is still a word of the user's.
     database.execute(
-        "DELETE FROM passages WHERE id <= (SELECT max(id) FROM passages) - ?", [_MOST_PASSAGES]
+        f"INSERT OR IGNORE INTO phrases SELECT 1, 1, 1, d, sum(weight) FROM phrases"
+        f" WHERE ({held}) AND d NOT IN ({gone}) GROUP BY d"
     )
-    return new
+    database.execute(f"DELETE FROM phrases WHERE {held}")
+    database.execute(f"DELETE FROM tokens WHERE id IN ({gone})")
 
 
 def _store(database: sqlite3.Connection, counts: NgramCounts, combined: str) -> None:
@@ -189,6 +206,8 @@ def _store(database: sqlite3.Connection, counts: NgramCounts, combined: str) -> 
             f" ON CONFLICT (token) DO UPDATE SET uses = {combined.format('uses')}",
             values,
         )
+    for marks, values in _in_bulk(counts.added):
+        database.execute(f"UPDATE tokens SET added = 1 WHERE token IN ({marks})", values)
     for marks, values in _in_bulk(counts.tokens):
         find = f"SELECT json_group_object(token, id) FROM tokens WHERE token IN ({marks})"
         ids |= json.loads(database.execute(find, values).fetchone()[0])
@@ -222,7 +241,8 @@ def _keep_within_bounds(database: sqlite3.Connection) -> None:
     kept = min(count, MOST_PHRASES * 9 // 10)
     database.execute(
         "DELETE FROM phrases WHERE (a, b, c, d) IN"
-        " (SELECT a, b, c, d FROM phrases ORDER BY weight, random() LIMIT ?)",
+        " (SELECT a, b, c, d FROM phrases WHERE d NOT IN (SELECT id FROM tokens WHERE added)"
+        "  ORDER BY weight, random() LIMIT ?)",
         [count - kept],
     )
     held = " UNION ".join(f"SELECT {column} FROM phrases" for column in "abcd")

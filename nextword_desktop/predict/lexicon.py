@@ -60,6 +60,8 @@ class Lexicon:
         self.unigram: Vector = model.unigram
         self.marks: NDArray[np.uint32] = self.vocabulary.marks
         self.traits = _traits(self.marks, self.vocabulary.capitals)
+        self.contexts = np.arange(self.known, dtype=np.int32)
+        """What stands for each id before another word. An extra word's forms share the first."""
         self.spellings = LetterTable(self.vocabulary.all_keys())
         self._forms: list[str] = []
         self._model_ids: list[int] = []
@@ -86,9 +88,11 @@ class Lexicon:
         return scores.item(UNKNOWN_ID) / self.unigram.item(UNKNOWN_ID)
 
     def find(self, token: str, case_hidden: bool) -> int:
-        """A word that has not been added gets the id that the model has for it."""
+        """A word that has not been added gets the id of another form, or else the model's."""
         found, is_extra = self._look_up(token, case_hidden)
-        return self._extra_ids.get(token, found) if is_extra else found
+        if not is_extra:
+            return found
+        return self._extra_ids.get(token) or self._by_spelling.get(token.lower(), (found,))[0]
 
     def extras_with_prefix(self, key: str) -> Ids:
         first = bisect_left(self._sorted_keys, key)
@@ -114,6 +118,8 @@ class Lexicon:
             self.unigram = with_room(self.unigram, new.stop, EXTRA_WORD_RARITY)
             self.marks = with_room(self.marks, new.stop)
             self.traits = with_room(self.traits, new.stop)
+            self.contexts = with_room(self.contexts, new.stop)
+            self.contexts[new] = [self._by_spelling[form.lower()][0] for form in forms]
             self.marks[new] = [folding.marks(form) for form in forms]
             self.traits[new] = _traits(
                 self.marks[new], np.array([form[0].isupper() for form in forms])

@@ -49,7 +49,10 @@ class Predictor:
         self._ensemble = Ensemble(self.languages)
         self._cached: tuple[object, Distribution] | None = None
         self._document = self.new_document()
-        self._counter = NgramCounter(each.code for each in self.languages)
+        self._counter = NgramCounter(
+            [each.code for each in self.languages],
+            [each.model.vocabulary for each in self.languages],
+        )
         self.neural_size = self._load_neural() if neural else 0
 
     def predict(self, before: str, after: str = "", *, count: int = SLOTS) -> list[str]:
@@ -107,7 +110,7 @@ class Predictor:
     def add_learned(self, counts: NgramCounts) -> Iterator[bool]:
         """In steps, between which requests can be answered."""
         for language in self.languages:
-            language.learned = language.learned or LearnedSource(language.lexicon)
+            language.learned = language.learned or LearnedSource(language.lexicon, language.code)
             for step in language.learned.add(counts):
                 self._cached = None
                 yield step

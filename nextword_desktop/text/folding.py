@@ -27,6 +27,11 @@ def spelling(word: str) -> str:
     return normalise(word).lower()
 
 
+def stem(word: str) -> str:
+    """The spelling without a possessive."""
+    return spelling(word).removesuffix("'s")
+
+
 def key(word: str) -> str:
     if word.isascii():
         return word.lower().replace("'", "")

@@ -1,6 +1,7 @@
 """The gate that the user's text passes before it is counted, stored or read by a model.
 
-It takes out what looks like a password or a key, and what a word like "password" announces.
+It takes out what looks like a password or a key, and what a word like "password" announces. It will
+miss some, so whatever stores words also leaves out the unknown ones that were written only once.
 """
 
 import re
@@ -16,12 +17,12 @@ _INNER_SYMBOL = regex.compile(r"[!?$%^*_=+#@~|\\<>{}&;]")
 _LETTER_AND_DIGIT = regex.compile(r"\p{L}.*\d|\d.*\p{L}")
 _LETTERS = regex.compile(r"\p{L}+")
 _HUMP = regex.compile(r"\p{Lu}*\p{Ll}+|\p{Lu}+")
-_NO_VOWELS = regex.compile(r"(?i)[b-df-hj-np-tv-xz]{7}")
-# Unlike `re`, this lets go of the interpreter, and so lets keys in while a large text is read.
-_CUE = regex.compile(
-    r"""(?xi) ^\W* (?: pass(?:word|wd|phrase|code)s? | pwd? | pass(?=[:=]) | secret(?=[:=])
-                     | token(?=[:=]) | key(?=[:=]) | passwort | kennwort | salasana | пароль )
-        (?: ['’]s )? \b""",
+# German writes one sound with two or three letters, as in "Rechtsschutz".
+_NO_VOWELS = regex.compile(r"(?i)(?>sch|ch|[b-df-hj-np-tv-xz]){7}")
+_CUE = re.compile(
+    r"""pass(?:w(?:[oö]r[dt]|d)|phrase|code) | kennw[oö]rt | salasan | парол | contraseña
+      | wachtwoord | lösenord | (?:pass|pwd?|secret|token|key|pin)(?=[:=]) | ^\W*pwd?\b""",
+    re.VERBOSE,
 )
 _LEADS_ON = re.compile(r"(?i).*[:=–—-]|is|are|was|ist|lautet|on|это")
 _QUANTITY = re.compile(r"\W?\d[\d.,:]*(?:[a-zA-Z]{1,2}|(?:-[a-z]+)+)\W*")
@@ -49,10 +50,18 @@ def screen_prompt(lines: list[str]) -> list[list[str]]:
             # The words just typed have to be read, and nothing can copy them yet.
             if doubt and (len(screened) < len(lines) or place + doubt <= len(chunks)):
                 chunks[place] = "***"
-            elif len(chunk) >= _SHORTEST_TO_COPY and _judge(chunk)[0]:
-                stand_in = "@you" if chunk[0] == "@" else "***"
-                chunks[place] = chunk if _QUANTITY.fullmatch(chunk) else stand_in
+            elif could_be_copied(chunk):
+                chunks[place] = "@you" if chunk[0] == "@" else "***"
     return screened
+
+
+def announces_secret(chunk: str) -> bool:
+    return bool(_CUE.search(chunk[-LONGEST_CHUNK:].lower()))
+
+
+def could_be_copied(chunk: str) -> bool:
+    """Whether it looks like a secret, and is more than a quantity or a few characters."""
+    return len(chunk) >= _SHORTEST_TO_COPY and _judge(chunk)[0] and not _QUANTITY.fullmatch(chunk)
 
 
 def withhold(chunk: str) -> str:
@@ -70,7 +79,7 @@ def looks_secret(chunk: str) -> bool:
     core = _CORE.sub(r"\1", chunk)
     if _INNER_SYMBOL.search(core) or _LETTER_AND_DIGIT.search(core):
         return True
-    if _CUE.match(core) and ":" in core:
+    if ":" in core and announces_secret(core):
         return True
     for run in _LETTERS.findall(core):
         # "McDonald" and "QPlainTextEdit" have long humps; "xKqPzLmW" has not.
@@ -83,7 +92,7 @@ def looks_secret(chunk: str) -> bool:
 @lru_cache(maxsize=4000)
 def _judge(chunk: str) -> tuple[bool, bool]:
     """Whether it looks like a secret, and whether it announces one."""
-    return looks_secret(chunk), bool(_CUE.match(chunk))
+    return looks_secret(chunk), announces_secret(chunk)
 
 
 def _doubts(lines: Iterable[str]) -> Iterator[tuple[list[str], dict[int, int]]]:
@@ -104,7 +113,7 @@ def _doubts(lines: Iterable[str]) -> Iterator[tuple[list[str], dict[int, int]]]:
                 doubt = DOUBTFUL_CHUNKS if announces else max(doubt - 1, 0)
         if doubt and chunks:
             end = chunks[-1].rstrip("*_`")
-            leads_on = bool(_LEADS_ON.fullmatch(end) or _CUE.fullmatch(end))
+            leads_on = bool(_LEADS_ON.fullmatch(end) or (end[-1:].isalpha() and _judge(end)[1]))
         elif doubt:
             doubt -= 1
         yield chunks, doubts

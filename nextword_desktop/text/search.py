@@ -15,6 +15,7 @@ from nextword_desktop.text.buffer import Change, Place, Span, as_inserted
 MOST_SECONDS = 20.0
 # Replacements closer than this become one change, which a text widget applies far faster.
 _NEAR = 2000
+_LONGEST_CHANGE = 50_000
 
 _Replacement = tuple[int, int, str]
 
@@ -83,7 +84,7 @@ class Matches:
         changes = []
         group: list[_Replacement] = []
         for start, end, new in self._replacements(replacement, only):
-            if group and start - group[-1][1] > _NEAR:
+            if group and (start - group[-1][1] > _NEAR or start - group[0][0] > _LONGEST_CHANGE):
                 changes.append(self._change(group, newline))
                 group = []
             group.append((start, end, new))

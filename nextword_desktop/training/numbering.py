@@ -6,17 +6,19 @@ bytes at spaces and finds nearly all chunks in a cache, whose keys are their own
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword_desktop.text.tokenizer import START, Tokenizer
+from nextword_desktop.text import gate
+from nextword_desktop.text.tokenizer import START, UNKNOWN, WITHHELD, Tokenizer, is_word
 
 # Stands before each line, as a chunk of its own. UTF-8 never has this byte.
 _NEW_LINE = b"\xff"
+_CUE = 1 << 31
 _SLICE_BYTES = 1 << 18
 _KEY_BYTES = 16
 _KEY_MASKS = (np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8) * np.uint8(255)).view(np.uint64)
@@ -32,11 +34,16 @@ class Numbered(NamedTuple):
 
 
 class Numberer(dict[bytes, int]):
-    """Maps a chunk to its run of token numbers: the run's place above 32 bits of its length."""
+    """Maps a chunk to its run of token numbers.
 
-    def __init__(self, abbreviations: Iterable[str], most_entries: int) -> None:
+    A run is its place above 32 bits that hold its length, and whether it announces a secret.
+    """
+
+    def __init__(
+        self, abbreviations: Iterable[str], most_entries: int, line_start: Sequence[str] = (START,)
+    ) -> None:
         self._tokenizer = Tokenizer(abbreviations)
-        self._most_entries = most_entries
+        self._most_entries, self._line_start = most_entries, line_start
         self._forget()
 
     def _forget(self) -> None:
@@ -47,7 +54,7 @@ class Numberer(dict[bytes, int]):
         self._cache = np.zeros((1 << _SLOT_BITS, 4), np.uint64)
 
     def __missing__(self, chunk: bytes) -> int:
-        tokens: Iterable[str] = (START,)
+        tokens, text = self._line_start, ""
         if chunk != _NEW_LINE:
             text = chunk.decode()
             # Rarer kinds of space and line end are still in it.
@@ -57,9 +64,13 @@ class Numberer(dict[bytes, int]):
                 if whole
                 else self._tokenizer.tokens(f"{text} ")[1:]
             )
+        if gate.could_be_copied(text):
+            tokens = [UNKNOWN if is_word(token) else token for token in tokens]
         place = len(self._runs)
         self._runs.extend(map(self._numbers.__getitem__, tokens))
-        run = self[chunk] = place << 32 | len(self._runs) - place
+        run = self[chunk] = (
+            place << 32 | len(self._runs) - place | _CUE * gate.announces_secret(text)
+        )
         return run
 
     def number(self, lines: bytes) -> Numbered:
@@ -68,7 +79,7 @@ class Numberer(dict[bytes, int]):
             self._forget()
         known = len(self._numbers)
         chunks = (b"\n" + lines[:-1]).replace(b"\n", b" %b " % _NEW_LINE).replace(b"\t", b" ")
-        stream = np.concatenate([self._expand(self._find(piece)) for piece in _slices(chunks)])
+        stream = self._expand(self._screen(np.concatenate(list(map(self._find, _slices(chunks))))))
         new_tokens = list(islice(reversed(self._numbers), len(self._numbers) - known))
         return Numbered(known, new_tokens[::-1], stream)
 
@@ -95,8 +106,21 @@ class Numberer(dict[bytes, int]):
         self._cache[slots[missed]] = rows[missed]
         return np.array(rows[:, 2], np.int64)
 
+    def _screen(self, runs: NDArray[Any]) -> NDArray[Any]:
+        """Unlike the gate, it never lets a line's end lift the doubt, which saves reading lines."""
+        if not (runs & _CUE).any():
+            return runs
+        chunks = np.flatnonzero(runs != self[_NEW_LINE])
+        after = np.flatnonzero(runs.take(chunks) & _CUE)[:, None] + np.arange(gate.DOUBTFUL_CHUNKS)
+        doubtful = chunks.take(after[after < len(chunks) - 1] + 1)
+        blank, last_blank = self[WITHHELD.encode()], self[f"{WITHHELD}.".encode()]
+        ends = (runs[doubtful] >> 32) + (runs[doubtful] & _CUE - 1) - 1
+        is_last = np.frombuffer(self._runs, np.int32).take(ends) == self._numbers[START]
+        runs[doubtful] = np.where(is_last, last_blank, blank)
+        return runs
+
     def _expand(self, runs: NDArray[Any]) -> NDArray[np.int32]:
-        lengths = runs & 0xFFFFFFFF
+        lengths = runs & _CUE - 1
         places = np.repeat((runs >> 32) + lengths - lengths.cumsum(), lengths)
         places += np.arange(len(places))
         return np.frombuffer(self._runs, np.int32).take(places)

@@ -38,7 +38,8 @@ class Recipe:
     smoothing: str = KNESER_NEY
     backoff_factor: float = 0.4
     max_mb: float = 40.0
-    min_word_count: int = 1
+    min_word_count: int | None = None
+    """If None, a word that is used once is kept only if a shipped model knows it."""
     vocabulary_size: int | None = None
     vocabulary_coverage: float = 1.0
     prune: Sequence[int] = ()
@@ -85,7 +86,7 @@ class Recipe:
             raise NextwordError(f"Order {self.order} takes at most {self.order} counts to prune.")
         if not 0 < self.max_mb <= 4000:
             raise NextwordError(f"The size must be above 0 and at most 4000 MB, not {self.max_mb}.")
-        if self.min_word_count < 1:
+        if self.min_word_count is not None and self.min_word_count < 1:
             raise NextwordError("The least count of a word must be 1 or more.")
         for name in ("embedding_examples", "listed_words"):
             if not isinstance(count := getattr(self, name), int) or count < 0:
@@ -100,7 +101,7 @@ class Recipe:
     def least_count(self, order: int) -> int:
         """The uses that an n-gram needs to be kept."""
         least = self.prune[min(order, len(self.prune)) - 1] + 1 if self.prune else 1
-        return max(least, self.min_word_count) if order == 1 else least
+        return max(least, self.min_word_count or 1) if order == 1 else least
 
 
 def read_recipe(path: Path, corpus: Path) -> Recipe:

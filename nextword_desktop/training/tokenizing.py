@@ -2,10 +2,11 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,22 +21,29 @@ _IDLE_PROCESS_BYTES = 110 * MIB
 _ENTRY_BYTES = 200
 
 
-def _numbering(
-    abbreviations: Iterable[str], most_entries: int
-) -> Callable[[tuple[int, str]], tuple[int, int, Numbered]]:
-    numberer = Numberer(abbreviations, most_entries)
+def _numbering(*settings: Any) -> Callable[[tuple[int, str]], tuple[int, int, Numbered]]:
+    numberer = Numberer(*settings)
     return lambda block: (block[0], os.getpid(), numberer.number(block[1].encode()))
 
 
 class TokenizerPool:
     """Numbers tokens in the order of their first use, whichever process meets them."""
 
-    def __init__(self, tokenizer: Tokenizer, resources: Resources, *, parallel: bool) -> None:
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        resources: Resources,
+        line_start: Sequence[str] = (START,),
+        *,
+        parallel: bool,
+    ) -> None:
         self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self.numbers[START]
         self._count = resources.workers_for(_PROCESS_BYTES) if parallel else 1
         room = resources.working_bytes // self._count - _IDLE_PROCESS_BYTES
-        self._make_work = partial(_numbering, tokenizer.abbreviations, room // _ENTRY_BYTES)
+        self._make_work = partial(
+            _numbering, tokenizer.abbreviations, room // _ENTRY_BYTES, line_start
+        )
 
     def read(
         self, blocks: Iterable[tuple[int, str]]

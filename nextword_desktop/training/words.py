@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword_desktop.model.shipped import unknown_words
 from nextword_desktop.model.vocabulary import MOST_TOKENS, Vocabulary
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word
 from nextword_desktop.training.corpus import Corpus
@@ -96,6 +97,10 @@ def choose_vocabulary(uses: WordUses, recipe: Recipe, listed: Mapping[str, float
     spelling_uses = np.bincount(spellings, uses.plain.sum(axis=1))
     spelling_weights = np.bincount(spellings, uses.weighted.sum(axis=1))
     wanted = (spelling_uses >= recipe.least_count(1))[spellings]
+    if recipe.min_word_count is None:
+        once = np.flatnonzero(wanted & uses.is_word & (spelling_uses == 1)[spellings]).tolist()
+        unknown = unknown_words([uses.tokens[number] for number in once])
+        wanted[[number for number in once if uses.tokens[number] in unknown]] = False
     if recipe.vocabulary_coverage < 1:
         word_weights = spelling_weights * (np.bincount(spellings, uses.is_word) > 0)
         wanted &= _covering(word_weights, recipe.vocabulary_coverage)[spellings] | ~uses.is_word

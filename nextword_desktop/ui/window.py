@@ -81,7 +81,7 @@ class Window(QMainWindow):
             self.services.unfinished += [tab.files for tab in self.tabs.all() if tab.is_saving]
             self.learner.cancel()
             for tab in self.tabs.all():
-                self.learner.forget(tab, kept=keep_unsaved)
+                self.learner.forget(tab)
             self.tabs.leave(keep_unsaved=keep_unsaved)
             self.suggestions.worker.stop()
 

@@ -101,7 +101,7 @@ def test_russian_is_drawn_and_has_no_sentiment_without_a_list():
     assert "does not look like English" in page.text
 
 
-@pytest.mark.parametrize("text", ["a", "Hello", "你好 " + "w" * 48, "shit"])
+@pytest.mark.parametrize("text", ["a", "Hello", "你好 " + "wa" * 24, "shit"])
 def test_the_smallest_documents(text):
     Path("tiny.txt").write_text(text, encoding="utf-8")
     assert report("tiny.txt")[1]["overall"][0]["words"] == len(text.split())
@@ -110,7 +110,9 @@ def test_the_smallest_documents(text):
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no such names")
 def test_names_and_text_stay_text():
     name = "=<img src=x>&$\\x$"
-    Path(name).write_text('<script>alert("cat")</script> {{ 7 * 7 }} cat\n', encoding="utf-8")
+    Path(name).write_text(
+        '<script>alert("cat")</script> {{ 7 * 7 }} cat script alert\n', encoding="utf-8"
+    )
     page, _ = report(name, "happy.txt", "--csv", "tables")
     assert not {"script", "img"}.intersection(page.tags)
     assert name in page.drawn

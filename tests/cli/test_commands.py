@@ -64,6 +64,6 @@ def test_learn_lines_count_only_when_asked_and_store_nothing(
     tiny_model, tmp_path, monkeypatch, options
 ):
     monkeypatch.setenv("NEXTWORD_HOME", str(tmp_path))
-    stdin = '{"learn": "I saw Zorvik."}\n{"text": "Zor"}\n'
+    stdin = '{"learn": "I saw Zorvik. Zorvik left."}\n{"text": "Zor"}\n'
     output = run("predict", "--jsonl", "--model", tiny_model, *options, stdin=stdin).stdout
     assert ("Zorvik" in output, list(tmp_path.iterdir())) == (bool(options), [])

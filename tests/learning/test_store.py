@@ -51,7 +51,7 @@ def test_a_deleted_word_leaves_the_disk_with_its_phrases(learner, path, tiny):
 def test_the_store_keeps_to_its_size_and_keeps_the_most_used(learner, monkeypatch):
     monkeypatch.setattr(store, "MOST_PHRASES", 100)
     for letter in "abcdefghijklmnopqrstuvwxyz":
-        learner.learn_typed([" ".join(f"zor{letter}{end}" for end in "aeiouy"), "often used"])
+        learner.learn_typed([*(f"zor{letter}{end}" for end in "aeiouy" * 2), "often used"])
     assert len(learner.store.everything().phrases) <= 100
     assert len(words(learner)) < 156
     assert words(learner)["often"] == 26
@@ -81,7 +81,7 @@ Learner(pathlib.Path({str(path)!r}), []).learn_typed(["half written"])
     assert words(learner) == {"before": 1}
 
 
-@pytest.mark.parametrize("data", [b"", bytes(5000), b"something else" * 100])
+@pytest.mark.parametrize("data", [bytes(5000), b"something else" * 100])
 def test_a_damaged_store_is_set_aside(learner, path, data):
     path.parent.mkdir()
     path.write_bytes(data)
@@ -92,10 +92,16 @@ def test_a_damaged_store_is_set_aside(learner, path, data):
     assert words(learner) == {"afresh": 1}
 
 
+def test_a_store_of_no_bytes_is_an_empty_one(learner, path):
+    path.parent.mkdir()
+    path.touch()
+    assert (learner.store.everything(), list(path.parent.iterdir())) == (None, [path])
+
+
 def test_a_newer_store_is_left_alone(learner, path):
     learner.learn_typed(["before"])
     database = sqlite3.connect(path)
-    database.execute("PRAGMA user_version = 2")
+    database.execute("PRAGMA user_version = 3")
     database.close()
     data = path.read_bytes()
     with pytest.raises(NextwordError, match="newer"):

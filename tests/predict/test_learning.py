@@ -24,3 +24,25 @@ def test_recent_use_counts_more(tiny, learner, stored):
     if stored:
         list(tiny.add_learned(learner.store.everything()))
     assert tiny.predict("We like Zor")[:2] == ["Zorbat", "Zorvik"]
+
+
+def test_a_name_comes_where_a_name_fits(english):
+    lines = ["Please talk to Rajesh.", "I sent the file to Rajesh.", "Say hi to Rajesh today"]
+    english.learn("\n".join(lines * 8))
+    for before in ("I have to ", "We need to ", "She wants to "):
+        assert "Rajesh" not in english.predict(before)
+    assert english.predict("I gave it to ")[0] == "Rajesh"
+
+
+def test_words_of_another_language_stay_out_of_this_one(english):
+    german = "Ich glaube, dass es so ist und was wir wollen.\nVielen Dank für die Nachricht.\n"
+    english.learn(german * 30)
+    words = set(german.replace(",", "").split()) - {"so", "was"}
+    for before in ("", "I think, ", "It was ", "It is so ", "I d"):
+        assert not words.intersection(english.predict(before))
+    assert (english.predict("Vielen ")[0], english.predict("Nachr")[0]) == ("Dank", "Nachricht")
+
+
+def test_a_phrase_is_found_whatever_the_capitals_of_its_new_word(english):
+    english.learn("Blorp zibble.\n" * 5)
+    assert english.predict("a blorp ")[0] == english.predict("BLORP ")[0].lower() == "zibble"

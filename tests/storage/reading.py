@@ -10,7 +10,10 @@ class Listener:
     def __init__(self):
         self.paragraphs = []
 
-    def learn_new(self, paragraphs):
+    def start_import(self):
+        return self
+
+    def learn(self, paragraphs):
         self.paragraphs += paragraphs
         return len(paragraphs)
 

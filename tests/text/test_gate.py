@@ -21,6 +21,7 @@ def test_secrets(chunk):
     [
         *("Zorvik", '"Zorvik,"', "Zorvik's", "Zorvik?!", "**Zorvik**", "McDonald", "O'Neil"),
         *("QPlainTextEdit", "well-known", "NASA", "iPhone", "strengths", "Angstschweiß", "and/or"),
+        *("Rechtsschutz", "Geschichtsschreibung"),
     ],
 )
 def test_ordinary_words(chunk):

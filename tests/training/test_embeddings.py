@@ -52,9 +52,9 @@ def test_a_network_with_a_table_cut_short_is_refused(tmp_path, text):
 
 
 def test_the_shipped_model_sums_to_one(english):
-    vocabulary = english.leading.model.vocabulary
+    vocabulary = english.english.model.vocabulary
     for context in ["<s>", "<s> thank you very", "<s> of the", "<s> zorvik zorvik"]:
-        vector = english.leading.model.distribution(
+        vector = english.english.model.distribution(
             [vocabulary.find(token) for token in context.split()]
         )
         assert vector.sum() == pytest.approx(1, abs=2e-3)

@@ -101,6 +101,7 @@ def test_training_sees_the_tokens_that_typing_does(monkeypatch, most_entries, sl
         *[" "] * 12,
         *["\n", "\n", "\t", "\u2028", "\xa0", "\x85", "\x0c", "\x1f", "\u200b", "x" * 400],
     ]
+    monkeypatch.setattr(numbering.gate, "_SHORTEST_TO_COPY", 10**6)  # Pieces touch, as in secrets.
     rng, tokenizer = random.Random(9), Tokenizer(["mr"])
     numberer, tokens = numbering.Numberer(["mr"], most_entries), []
     for length in range(150):

@@ -77,14 +77,53 @@ def test_only_what_is_typed_and_kept_is_learned(writer, file):
     assert learned(writer) == {"the": 1, "hello": 1}
 
 
-@pytest.mark.parametrize(("copied", "words"), [(False, {}), (True, {"scratch": 1})])
-def test_a_discarded_text_is_learned_only_if_it_was_copied(writer, copied, words):
-    writer.type("scratch ")
-    if copied:
-        writer.press("Ctrl+A", "Ctrl+C")
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ([], []),
+        (["Ctrl+C"], []),
+        (["Ctrl+A", "Ctrl+X"], []),
+        (["Ctrl+Shift+Left", "Ctrl+C"], ["three"]),
+        (["Ctrl+Shift+Left", "Shift+Left", "Shift+Left", "Ctrl+C"], ["three"]),
+        (["Ctrl+Shift+Left", "Ctrl+C", "Ctrl+A", "Ctrl+C"], ["one", "three", "two"]),
+    ],
+)
+def test_of_a_discarded_text_only_what_was_copied_is_learned(writer, keys, words):
+    writer.type("one two three ")
+    writer.press(*keys)
+    writer.type("four ")
     writer.command("Close Tab")
     writer.choose("Discard")
-    assert learned(writer) == words
+    assert learned(writer) == dict.fromkeys(words, 1)
+
+
+def test_a_text_is_not_learned_until_it_is_really_saved(writer, file):
+    writer.type("wanted ")
+    file.write_text("changed by another program")
+    writer.save()
+    assert learned(writer) == {}
+    writer.choose("Overwrite")
+    assert learned(writer) == {"wanted": 1}
+
+
+def test_a_text_is_not_learned_because_the_program_is_told_to_end(writer):
+    writer.type("private ")
+    writer.window.leave(keep_unsaved=True)
+    assert learned(writer) == {}
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_the_text_between_replaced_words_is_still_learned(writer, undone):
+    writer.type("cat one cat two\nthree cat ")
+    writer.press("Ctrl+H")
+    writer.type("cat")
+    writer.window.find_bar.replace_field.setText("big dog")
+    writer.choose("Replace All")
+    writer.wait(lambda: "dog" in writer.text)
+    if undone:
+        writer.editor.undo()
+    writer.save()
+    assert learned(writer) == {"one": 1, "two": 1, "three": 1}
 
 
 def test_one_click_pauses_and_secrets_are_not_learned(writer):
@@ -137,7 +176,7 @@ def test_never_suggest_by_keyboard_and_its_undo(user):
 
 
 def test_the_list_searches_adds_and_deletes(writer):
-    writer.type("Zorvik met Quuxly. ")
+    writer.type("Zorvik met Quuxly. Zorvik met Quuxly. ")
     writer.save()
     writer.write("Zor")
     writer.command("My Words")
@@ -145,7 +184,7 @@ def test_the_list_searches_adds_and_deletes(writer):
     writer.wait(lambda: len(page.shown) == 3)
     wait_for_word(writer, "Zorvik")
     writer.type("zor")
-    assert page.shown == [("Zorvik", 1)]
+    assert page.shown == [("Zorvik", 2)]
     page.view.selectAll()
     writer.choose("Delete")
     writer.wait(lambda: not page.shown)
@@ -189,7 +228,7 @@ def test_an_inbox_asks_who_the_user_is_and_all_that_was_skipped_is_listed(user, 
     folder = tmp_path / "mail"
     folder.mkdir()
     for sender, text in [("ann", "Zorvik"), ("bob", "Quuxly"), ("work", "Blorp")]:
-        (folder / f"{sender}.eml").write_text(f"From: {sender}@example.org\n\n{text}")
+        (folder / f"{sender}.eml").write_text(f"From: {sender}@example.org\n\n{text} {text}")
     for number in range(5):
         (folder / f"<b>{number}.txt").touch()
     user.window.learning.learn_from([folder])

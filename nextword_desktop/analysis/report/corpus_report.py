@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from nextword_desktop.analysis.report.phrases import PhraseRow, Phrases, parts
 from nextword_desktop.analysis.report.scan import Corpus, Input, Text, read
 from nextword_desktop.analysis.report.tables import Table
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.model.shipped import unknown_words
 from nextword_desktop.storage import paths
 from nextword_desktop.text.tokenizer import Tokenizer
 from nextword_desktop.training.corpus import READING, likely_characters
@@ -90,6 +91,10 @@ def corpus_report(
     texts = [text for text in corpus.texts if text.total]
 
     kinds = words.kinds_of(corpus.spellings, language, show_profanity=options.show_profanity)
+    hidden_uses = int(corpus.counts[kinds == words.HIDDEN].sum())
+    once = [corpus.spellings[word] for word in np.flatnonzero(corpus.counts == 1).tolist()]
+    shown = set(compress(corpus.spellings, corpus.counts)) - unknown_words(once)
+    kinds[[word not in shown for word in corpus.spellings]] = words.HIDDEN
     foreign = np.array(
         [is_foreign(word, language) for word in progress(corpus.spellings, _JUDGING)]
     )
@@ -130,6 +135,7 @@ def corpus_report(
                 replace(named[name], name=name),
                 selection,
                 tokenizer,
+                shown,
                 show_profanity=options.show_profanity,
             )
         ],
@@ -147,8 +153,8 @@ def corpus_report(
         "scores_are_sampled": any(len(each) == most_scored for each in scores.values()),
         "stemmed_words": words.STEMMED_WORDS,
         "stop_share": corpus.counts[kinds == words.STOP].sum() / corpus.counts.sum(),
-        "hidden_uses": int(corpus.counts[kinds == words.HIDDEN].sum()),
-        "used_once": int(np.count_nonzero(corpus.counts == 1)),
+        "hidden_uses": hidden_uses,
+        "used_once": len(once),
     }
     return Report("corpus.html", {name: Table(TABLES[name], rows[name]) for name in TABLES}, facts)
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.text import folding
-from nextword_desktop.text.tokenizer import Tokenizer, is_word
+from nextword_desktop.text.tokenizer import START, Tokenizer, is_word
 from nextword_desktop.training.resources import Resources
 from nextword_desktop.training.tokenizing import TokenizerPool
 
@@ -28,9 +28,8 @@ MOST_WORDS = 250_000_000
 # A text without line breaks is sampled in passages, which end with a sentence if they can.
 _LONG_LINE = 2000
 _PASSAGE = re.compile(rf".{{1,{_LONG_LINE}}}(?:[.!?] |$)|.{{1,{_LONG_LINE}}} |.{{1,{_LONG_LINE}}}")
-# Tokens do not tell a new line from a new sentence, so each line gets a last word that no language
-# has: eight click letters.
-_LINE_END_WORD = "\u01c0\u01c1\u01c2\u01c3" * 2
+# START alone does not tell a new line from a new sentence.
+_NEW_LINE = "<line>"
 
 Ids = NDArray[np.int32]
 Counts = NDArray[np.int64]
@@ -110,10 +109,10 @@ class _Words:
         self._total = 0
 
     def add(self, tokens: Ids) -> Ids:
-        """Returns the number of words in each line."""
+        """Returns the number of words in each line. The first line's mark ends the last one."""
         new = list(islice(reversed(self._tokens), len(self._tokens) - len(self._token_ids)))
         self._token_ids.extend(map(self._id, reversed(new)))
-        ids = np.frombuffer(self._token_ids, np.int32).take(tokens)
+        ids = np.frombuffer(self._token_ids, np.int32).take(np.roll(tokens, -1))
         are_words, are_ends = ids >= FIRST_WORD, ids == LINE_END
         self.ids.frombytes(ids[are_words | are_ends | np.roll(are_words, 1)].tobytes())
         words_so_far = are_words.cumsum()[are_ends]
@@ -125,7 +124,7 @@ class _Words:
         return np.array(np.diff(words_so_far, prepend=0), np.int32)
 
     def _id(self, token: str) -> int:
-        if token == _LINE_END_WORD:
+        if token == _NEW_LINE:
             return LINE_END
         return self.spellings[folding.spelling(token)] if is_word(token) else BREAK
 
@@ -135,19 +134,19 @@ def read(
 ) -> Corpus:
     lines = [_Lines(sample_size, seed) for _ in inputs]
 
-    def marked_blocks() -> Iterator[tuple[int, str]]:
+    def blocks() -> Iterator[tuple[int, str]]:
         for number, each in enumerate(inputs):
             for block in each.blocks:
                 composed = unicodedata.normalize("NFC", block)
                 if filled := list(filter(None, map(str.strip, composed.split("\n")))):
                     lines[number].add(filled)
-                    yield number, f" {_LINE_END_WORD}\n".join([*filled, ""])
+                    yield number, "\n".join([*filled, ""])
 
-    readers = TokenizerPool(tokenizer, Resources(), parallel=parallel)
+    readers = TokenizerPool(tokenizer, Resources(), (_NEW_LINE, START), parallel=parallel)
     words = _Words(readers.numbers)
     words_per_line = [[np.empty(0, np.int32)] for _ in inputs]
     ends = np.full(len(inputs), len(words.ids))
-    with closing(readers.read(marked_blocks())) as streams:
+    with closing(readers.read(blocks())) as streams:
         for number, tokens in streams:
             words_per_line[number].append(words.add(tokens))
             ends[number:] = len(words.ids)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from nextword_desktop.model.ngrams import Vector
 from nextword_desktop.predict.lexicon import Lexicon, with_room
-from nextword_desktop.predict.sources.ngram_table import NgramTable
+from nextword_desktop.predict.sources.ngram_table import LONGEST_CONTEXT, NgramTable
 
 
 class CacheParameters(NamedTuple):
@@ -22,6 +22,8 @@ class CacheParameters(NamedTuple):
     and how much more for each different word seen there."""
     discount: float = 0.0
     """Taken from each phrase's uses, since one use may be chance."""
+    grammar_power: float = 0.0
+    """How far a pair of words gives way where the earlier sources find the second one unfit."""
 
 
 def total(scores: Vector) -> float:
@@ -49,9 +51,8 @@ class CacheModel:
         return self._lifts[:size]
 
     def count(self, phrases: NDArray[Any], weights: Vector) -> None:
-        self._phrases.count(phrases, weights)
-        np.add.at(self.uses(), phrases[:, -1], weights)
-        self._lift(phrases[:, -1])
+        self._count_phrases(phrases, weights)
+        self._count_words(phrases[:, -1], weights)
 
     def fade(self, factor: float) -> None:
         self._phrases.scale(factor)
@@ -63,16 +64,31 @@ class CacheModel:
         np.multiply(scores, self.lifts(), out=out)
         mass = 0.0
         parameters = self._parameters
+        context = list(map(self._lexicon.contexts.item, context[-LONGEST_CONTEXT:]))
         followers = zip(self._phrases.followers(context), parameters.phrase_doubts, strict=False)
-        for (words, uses), (doubt, doubt_per_word) in followers:
+        for length, ((words, uses), (doubt, doubt_per_word)) in enumerate(followers, 1):
             mass = mass or total(out)
             different = float(len(words))
             if parameters.discount:
                 once = np.minimum(uses, 1)
                 uses, different = np.subtract(uses, parameters.discount * once), total(once)
             shares = uses * (mass / (doubt + doubt_per_word * different))
+            if length == 1 and parameters.grammar_power:
+                # A name fits "talk to", and the model knows that none fits "have to".
+                fits = scores.take(words) / (total(scores) * self._lexicon.unigram.take(words))
+                shares *= np.minimum(fits, 1) ** parameters.grammar_power
             np.add.at(out, words, shares)
             mass += total(shares)
+
+    def _count_phrases(self, phrases: NDArray[Any], weights: Vector) -> None:
+        self._lexicon.update_columns()
+        rows = self._lexicon.contexts.take(phrases).astype(np.int64)
+        rows[:, -1] = phrases[:, -1]
+        self._phrases.count(rows, weights)
+
+    def _count_words(self, words: NDArray[Any], weights: Vector) -> None:
+        np.add.at(self.uses(), words, weights)
+        self._lift(words)
 
     def _lift(self, words: NDArray[Any]) -> None:
         self._lexicon.update_columns()

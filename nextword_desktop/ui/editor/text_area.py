@@ -52,7 +52,8 @@ class TextArea(QPlainTextEdit):
     replaced = Signal()
     """The whole text is another one, and its history is gone."""
     refused = Signal(str)
-    copied = Signal()
+    copied = Signal(object, object)
+    """With where the copy begins and ends."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -123,7 +124,7 @@ class TextArea(QPlainTextEdit):
 
     def copy_all(self) -> None:
         QApplication.clipboard().setText(qt_text.shown("\n".join(self.buffer.lines)))
-        self.copied.emit()
+        self.copied.emit(Place(0, 0), self.buffer.end())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         modifiers = event.modifiers()
@@ -174,17 +175,12 @@ class TextArea(QPlainTextEdit):
         self._keep_within_limits()
 
     def copy(self) -> None:
-        self._announce_copy()
+        self.copied.emit(*self.selection())
         super().copy()
 
     def cut(self) -> None:
-        self._announce_copy()
         super().cut()
         self._keep_within_limits()
-
-    def _announce_copy(self) -> None:
-        if self.textCursor().hasSelection():
-            self.copied.emit()
 
     def createMimeDataFromSelection(self) -> QMimeData:
         # Qt's own turns no-break spaces into plain ones.

@@ -36,7 +36,7 @@ class Tab(QWidget):
     could_not_open = Signal(object, object)
     """With the path, and the error or None if cancelled. The tab holds only what was typed."""
     save_as_requested = Signal()
-    about_to_save = Signal()
+    saved = Signal()
     file_used = Signal(object)
 
     def __init__(
@@ -253,7 +253,6 @@ class Tab(QWidget):
             return save_file(path, *text, to.encoding, expected, largest=LARGEST_FILE, home=home)
 
         self.is_saving = True
-        self.about_to_save.emit()
         self.recorder.flush()
         self.editor.history.end_step()
         self.files.forget_results()
@@ -264,6 +263,7 @@ class Tab(QWidget):
         self.is_saving = False
         self._agree(self.file.after_saving(to._replace(fingerprint=saved.fingerprint), state))
         self.recorder.flush()
+        self.saved.emit()
         if saved.remark:
             self.notices.tell("remark", f"“{self.name}” was saved. {saved.remark}")
         self._announce()

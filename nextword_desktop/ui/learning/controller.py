@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.learning.authorship import Authorship
 from nextword_desktop.storage.settings import Settings
+from nextword_desktop.text.buffer import Place
 from nextword_desktop.ui.editor.editor import Editor
 from nextword_desktop.ui.editor.text_area import Edited
 from nextword_desktop.ui.files.tab import Tab
@@ -37,6 +38,7 @@ class LearningController(QObject):
         self._services, self._suggestions = services, suggestions
         self._typed: dict[Editor, Authorship] = {}
         self._cancelled = threading.Event()
+        self._learner: Callable[[], Learner] | None = None
         self.queue = IoQueue(services.dispatcher)
         services.unfinished.append(self.queue)
         services.settings_changed.connect(self._on_settings)
@@ -48,28 +50,22 @@ class LearningController(QObject):
         authorship = self._typed[editor] = Authorship()
         editor.edited.connect(partial(self._on_edit, authorship))
         editor.replaced.connect(authorship.clear)
-        editor.copied.connect(partial(self.keep, editor))
-        tab.about_to_save.connect(partial(self.keep, editor))
+        editor.copied.connect(partial(self._keep, editor))
+        tab.saved.connect(partial(self._on_saved, tab))
 
-    def forget(self, tab: Tab, *, kept: bool = False) -> None:
-        """The tab is closing. Nothing more is learned from a text that was discarded."""
-        if kept or not tab.is_modified:
-            self.keep(tab.editor, finished=True)
+    def forget(self, tab: Tab) -> None:
+        """The tab is closing. Nothing more is learned from a text that was not saved."""
+        if not tab.is_modified:
+            self._keep(tab.editor, finished=True)
         self._typed.pop(tab.editor).clear()
-
-    def keep(self, editor: Editor, *, finished: bool = False) -> None:
-        """The user has shown that this text is wanted, by saving or copying it."""
-        passages = self._typed.get(editor, Authorship()).take(
-            editor.buffer.lines, None if finished else editor.place()
-        )
-        if passages:
-            self.run(lambda learner: learner.learn_typed(passages), self._suggestions.add_learned)
 
     def drop_typed(self) -> None:
         for authorship in self._typed.values():
             authorship.clear()
+        self._learner = None
 
     def reload(self) -> None:
+        self._learner = None  # It would go on taking a deleted word for a known one.
         self.run(lambda learner: learner.store.everything(), self._replace)
 
     def change(self, job: "Callable[[Learner], object]") -> None:
@@ -111,13 +107,21 @@ class LearningController(QObject):
 
     def run(self, job: "Callable[[Learner], T]", done: Callable[[T], object] | None = None) -> None:
         path, languages = self._services.learned_path, self._services.settings.languages
+        learner = self._learner = self._learner or cache(partial(_new_learner, path, languages))
+        self.queue.run(lambda: job(learner()), done, self._on_failure)
 
-        def work() -> T:
-            from nextword_desktop.learning.learner import Learner  # It needs numpy.
+    def _on_saved(self, tab: Tab) -> None:
+        # What was typed during the save is not on disk. All of it waits for the next one.
+        if not tab.is_modified:
+            self._keep(tab.editor)
 
-            return job(Learner(path, languages))
-
-        self.queue.run(work, done, self._on_failure)
+    def _keep(self, editor: Editor, *part: Place, finished: bool = False) -> None:
+        """The user has shown that this text or part is wanted, by saving or copying it."""
+        passages = self._typed.get(editor, Authorship()).take(
+            editor.buffer.lines, *part, still_typing=None if finished else editor.place()
+        )
+        if passages:
+            self.run(lambda learner: learner.learn_typed(passages), self._suggestions.add_learned)
 
     def _on_edit(self, authorship: Authorship, edited: Edited) -> None:
         authorship.note(
@@ -135,3 +139,9 @@ class LearningController(QObject):
 
     def _on_failure(self, error: NextwordError) -> None:
         self._services.trouble.emit("learning", str(error))
+
+
+def _new_learner(path: Path, languages: tuple[str, ...]) -> "Learner":
+    from nextword_desktop.learning.learner import Learner  # It needs numpy.
+
+    return Learner(path, languages)
