@@ -11,6 +11,7 @@ import sys
 import threading
 from dataclasses import dataclass, field
 
+import numpy.ma  # noqa: F401 - numpy loads it at some late call, which would look like a leak.
 import psutil
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
