@@ -52,7 +52,7 @@ def test_the_same_text_saved_another_way_gives_the_same_model(tmp_path, name, da
     ("name", "data", "message"),
     [
         ("missing.txt", None, "no such file"),
-        ("empty.txt", b"", "no words"),
+        ("empty.txt", b"", "it is empty"),
         ("numbers.txt", b"1 2 3", "no words"),
         ("binary.txt", bytes(range(256)) * 9, "not text"),
         ("cut.xz", lzma.compress(TEXT.encode())[:-20], "cut short"),
@@ -83,7 +83,7 @@ def test_one_word_is_enough(tmp_path, text, order, smoothing):
     assert predictor.predict("hello hello he") == ["hello"]
 
 
-def test_sources_are_recorded_by_name_and_words_alone(tmp_path):
+def test_sources_are_recorded_without_their_folders(tmp_path):
     for folder, text in (("private-a", "one two, three 4"), ("private-b", "five")):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "notes.txt").write_text(text)
@@ -97,10 +97,10 @@ def test_sources_are_recorded_by_name_and_words_alone(tmp_path):
     )
     build(Recipe(sources, vocabulary_size=1), tmp_path / "out.nwm")
     assert NgramModel(tmp_path / "out.nwm").metadata["sources"] == [
-        {"name": "notes.txt", "weight": 1, "words": 3},
-        {"name": "notes.txt", "weight": 2, "words": 1},
-        {"name": "table.txt", "weight": 2, "words": 0},
-        {"name": "six.txt", "weight": 3, "words": 2},
+        {"name": "notes.txt", "bytes": 16, "weight": 1, "words": 3},
+        {"name": "notes.txt", "bytes": 4, "weight": 2, "words": 1},
+        {"name": "table.txt", "bytes": 5, "weight": 2, "words": 0},
+        {"name": "six.txt", "bytes": 7, "weight": 3, "words": 2},
     ]
     assert b"private" not in (tmp_path / "out.nwm").read_bytes()
 

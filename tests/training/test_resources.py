@@ -58,14 +58,12 @@ def test_fitting_in_small_parts(tmp_path, monkeypatch, sources):
 def test_several_processes_and_small_blocks(tmp_path, monkeypatch, sources):
     expected = built(tmp_path, Recipe(sources), workers=1)
     monkeypatch.setattr(corpus, "_PARALLEL_BYTES", 0)
-    monkeypatch.setattr(decoding, "HEAD", 500)
     monkeypatch.setattr(decoding, "BLOCK", 500)
     assert built(tmp_path, Recipe(sources), workers=3) == expected
 
 
 def test_one_phrase_over_and_over_is_merged_as_it_comes(tmp_path, monkeypatch):
     monkeypatch.setattr(parts, "PART_ROWS", 100)
-    monkeypatch.setattr(decoding, "HEAD", 200)
     monkeypatch.setattr(decoding, "BLOCK", 200)
     path = model_from(tmp_path, "go go go on\n" * 300 + "go go go off\n" * 100, smoothing="katz")
     model = NgramModel(path)
