@@ -34,6 +34,9 @@ STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 # Small enough that no single step holds the interpreter for long.
 _PIECE = 2**16
+_STEP = 64
+# A byte that can be a letter, unlike the lone £, © or ’ of a text that is otherwise ASCII.
+_LETTER = re.compile(rb"[\xc0-\xff]|[\x80-\xbf][\x80-\xff]|[A-Za-z][\x80-\x91\x93-\xbf][a-z]|\0")
 
 
 class Encoding(NamedTuple):
@@ -60,14 +63,21 @@ def detect_codec(data: bytes, declared: str | None = None) -> str | None:
     `declared` is the codec that a header names. It only yields to UTF-8 beyond ASCII.
     """
     # The detector rules out UTF-8 at the first stray byte.
-    if _is_utf8(data) and not (declared and data.isascii()):
+    if _is_utf8(data) and not (data.isascii() and (declared or b"\x1b$" in data[:_PIECE])):
         return "utf-8"
     if declared:
         return declared
+    # Pages of ASCII tell nothing, and the detector reads only so far.
+    steps = range(0, len(data), _STEP)
+    start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
+    sample = data[start : start + _PIECE].rstrip(b"\x1a")  # Ctrl-Z ends a DOS file.
+    # The detector would take a lone sign for a letter of Greek or Russian.
+    if not (sample.isascii() or _LETTER.search(sample)):
+        return "iso8859-15" if b"\xa4" in sample else "cp1252"
     import chardet  # Slow to import, and not needed for most files.
 
     found = chardet.detect(
-        data.rstrip(b"\x1a"),  # Ctrl-Z ends a DOS file, and is no part of its text.
+        _with_small_letters(sample),
         # A quarter of short English lines with a curly apostrophe would pass for these.
         encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.LEGACY_MAC,
         prefer_superset=True,
@@ -79,6 +89,15 @@ def detect_codec(data: bytes, declared: str | None = None) -> str | None:
     if codec in ("utf-16", "utf-32"):
         return codec + ("-le" if data.startswith(codecs.BOM_LE) else "-be")
     return codec
+
+
+def _with_small_letters(data: bytes) -> bytes:
+    """The detector knows Russian in small letters only, so capitals need a copy in those."""
+    for codec in ("cp1251", "cp866"):
+        text = data.decode(codec, "replace")
+        if re.search("[А-Я]{4}", text) and not re.search("[а-я\0]", text):
+            return f"{text} {text.lower()}".encode(codec, "replace")
+    return data
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -57,6 +57,11 @@ def test_the_first_stray_byte_is_pointed_out(tmp_path):
             for text in ["café", "I don’t know", "It’s “fine”—really", "Hyvää päivää"]
         ),
         ("The ticket costs £20 at the door, so bring cash.", "cp1252"),
+        *((text, "cp1252") for text in ["Price: £20", "Total: €5", "© 2020 Acme", "½ cup at 20°C"]),
+        ("Preis: 20 €", "iso8859-15"),
+        ("ПРИВЕТ МИР", "cp1251"),
+        ("ВНИМАНИЕ! ЗАВТРА СОБРАНИЕ В ДЕСЯТЬ ЧАСОВ", "cp866"),
+        ("こんにちは、世界", "iso2022_jp"),
         ("Привет, как дела?", "cp1251"),
         ("Привет, как дела?", "cp866"),
         ("привет, как у тебя дела", "koi8-r"),
@@ -92,3 +97,8 @@ def test_control_characters_do_not_make_text_binary(tmp_path, text, codec, prose
     file = opened(tmp_path, text.encode(codec))
     assert file.lines == text.replace("\r", "").split("\n")
     assert paragraphs(file.path) == built_from(file.path) == [prose]
+
+
+def test_the_letters_that_show_the_encoding_may_come_late(tmp_path):
+    text = "Plain words.\n" * 30_000 + "Привет, как у тебя дела?"
+    assert opened(tmp_path, text.encode("cp1251")).lines[-1] == "Привет, как у тебя дела?"
