@@ -31,6 +31,16 @@ def tiny_model(tmp_path_factory):
     return model_from(tmp_path_factory.mktemp("tiny"), text, order=3)
 
 
+@pytest.fixture(scope="session")
+def tiny_clean_model(tmp_path_factory):
+    """It is sure enough of its few sentences to doubt real words in them."""
+    text = (Path(__file__).parent / "tiny_corpus.txt").read_text(encoding="utf-8")
+    sentences = "We went over there today.\nThey like their house.\nWe like it a lot.\n"
+    sentences += "We sometimes walk home.\nI like the color.\nI like the colour.\n"
+    folder = tmp_path_factory.mktemp("clean")
+    return model_from(folder, text + 200 * sentences, order=3, drop_misspellings=True)
+
+
 @pytest.fixture
 def tiny(tiny_model):
     return Predictor(tiny_model)

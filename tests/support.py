@@ -1,11 +1,20 @@
 """Helpers for tests that are written as text with a cursor mark in it."""
 
+import subprocess
+import sys
+
 from nextword_desktop.predict.request import Request
 from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.training.build import build
 from nextword_desktop.training.recipe import Recipe, Source
 
 CURSOR = "‸"
+
+
+def run(*arguments, stdin=""):
+    """The command line, in a process of its own."""
+    command = [sys.executable, "-m", "nextword_desktop.cli", *map(str, arguments)]
+    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
 
 
 def sides(marked):

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from nextword_desktop import __version__
-from nextword_desktop.cli import babble, build, evaluate, neural, predict, report
+from nextword_desktop.cli import babble, build, check, evaluate, neural, predict, report
 from nextword_desktop.errors import NextwordError
 
 _INTERRUPTED = 130
@@ -21,8 +21,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="nextword-cli", description="Nextword's predictor and model builder, without a window."
     )
     parser.add_argument("--version", action="version", version=f"Nextword {__version__}")
+    parser.set_defaults(failure=1)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (predict, neural, build, evaluate, report, babble):
+    for command in (predict, check, neural, build, evaluate, report, babble):
         command.register(commands)
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -30,11 +31,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Unwinding stops worker processes, and removes what is half written.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        options.run(options)
+        status: int = options.run(options) or 0
         sys.stdout.flush()
     except NextwordError as error:
         print(f"nextword-cli: {error}", file=sys.stderr)
-        return 1
+        return int(options.failure)
     except BrokenPipeError:
         # The reader has all it wants. Python must not flush into the closed pipe on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -42,4 +43,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _INTERRUPTED if getattr(options, "progress_json", False) else 0
     except KeyboardInterrupt:
         return _INTERRUPTED
-    return 0
+    return status

@@ -1,7 +1,6 @@
 """nextword-cli predict: the window's suggestions, for one text or as a line protocol."""
 
 import argparse
-import json
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -9,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import nextword_desktop
+from nextword_desktop.cli.protocol import serve
 from nextword_desktop.engine.engine import Engine
 from nextword_desktop.engine.worker import Worker
-from nextword_desktop.errors import NextwordError, explain, report_without_text
+from nextword_desktop.errors import NextwordError
 from nextword_desktop.predict.request import SLOTS, Answer, Request
 from nextword_desktop.storage.decoding import UnreadableError, decode
 from nextword_desktop.text.cursor import Cursor
@@ -28,7 +28,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     )
     parser.add_argument("--top", type=int, metavar="N", help="list N words with probabilities")
     parser.add_argument(
-        "--language", default="en", metavar="L", help="en, de, fi or ru; several as en,de"
+        "--language", default="en", metavar="L", help="en, en-US, en-GB, de, fi or ru; or several"
     )
     parser.add_argument(
         "--learn", action="store_true", help='learn from {"learn": ...} lines, in memory'
@@ -65,7 +65,7 @@ def run(options: argparse.Namespace) -> None:
         return engine.answer(Request(Cursor.at(before), predictor.options, slots, options.phrase))
 
     if options.jsonl:
-        _serve(partial(_reply, ask, predictor.learn if options.learn else len, options.top))
+        serve(partial(_reply, ask, predictor.learn if options.learn else len, options.top))
         return
     text = options.text
     if text is None:
@@ -82,27 +82,9 @@ def run(options: argparse.Namespace) -> None:
         print(*answer.phrase.words)
 
 
-def _serve(reply_to: Callable[[bytes], object]) -> None:
-    sys.excepthook = report_without_text
-    output = sys.stdout.buffer
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        if line.isspace():
-            continue
-        try:
-            reply = reply_to(line)
-        except Exception as error:  # noqa: BLE001 - A fault costs this line, and no other.
-            reply = {"error": f"Line {number}: {explain(error)}"}
-        output.write(json.dumps(reply).encode() + b"\n")
-        output.flush()
-
-
 def _reply(
-    ask: Callable[[str], Answer], learn: Callable[[str], object], top: int, line: bytes
+    ask: Callable[[str], Answer], learn: Callable[[str], object], top: int, request: object
 ) -> object:
-    try:
-        request = json.loads(line.decode("utf-8").removeprefix("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        raise NextwordError("This is not JSON in UTF-8.") from error
     match request:
         case {"text": str(text)}:
             answer = ask(text)

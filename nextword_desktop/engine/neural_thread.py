@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from nextword_desktop.model.ngrams import Vector
     from nextword_desktop.neural.model import Forecast, NeuralModel
     from nextword_desktop.neural.prompt import Prompt
+    from nextword_desktop.neural.scoring import Scorer
     from nextword_desktop.predict.lexicon import Lexicon
     from nextword_desktop.predict.sources.neural import NeuralSource
 
 # Reading so many tokens at once takes about as long as a word usually does.
 _TOKENS_FOR_A_PASS = 10
+_QUIET_SECONDS = 0.6
 
 Post = Callable[[Callable[[], object]], object]
 """Has a function called on the thread of the engine's client."""
@@ -54,6 +56,8 @@ class NeuralThread:
         self._done: tuple[Prompt, Forecast | None] | None = None
         self._seconds = deque([0.01], maxlen=5)
         self._ready_at = 0.0
+        self.background: deque[Callable[[Scorer], Iterator[bool]]] = deque()
+        self._asked_at = 0.0
         self._stopped = False
         self._thread = threading.Thread(
             target=self._run, args=(folder, lexicon), name="neural", daemon=True
@@ -68,6 +72,12 @@ class NeuralThread:
     def wait(self, seconds: float) -> None:
         self._thread.join(seconds)
 
+    def do_when_idle(self, work: "Callable[[Scorer], Iterator[bool]]") -> None:
+        """Step by step, while nobody has asked for a forecast for a moment."""
+        with self._wake:
+            self.background.append(work)
+            self._wake.notify_all()
+
     def forecast(self, prompt: "Prompt", expected: "Vector") -> "Forecast | None":
         """If this gives up, the work goes on, and the word's next letter finds it done."""
 
@@ -75,6 +85,7 @@ class NeuralThread:
             return self._done is not None and self._done[0] == prompt
 
         with self._wake:
+            self._asked_at = time.monotonic()
             if not is_done() and not (self._job and self._job[0] == prompt):
                 # What the last job had yet to read, this one most likely has to read too.
                 soonest = time.monotonic() + self._usual_seconds()
@@ -114,17 +125,39 @@ class NeuralThread:
                 return
             self.source = source
             self._report(Neural.ON, "")
+        steps: tuple[object, Iterator[bool]] | None = None
         while True:
             with self._wake:
-                self._wake.wait_for(lambda: self._stopped or self._job)
-                job = self._job
-            if self._stopped or job is None:
+                self._wake.wait_for(lambda: self._stopped or self._job or self.background)
+                pause = self._asked_at + _QUIET_SECONDS - time.monotonic()
+                if pause > 0 and not (self._stopped or self._job):
+                    self._wake.wait(pause)
+                    continue
+                job, work = self._job, self.background[0] if self.background else None
+            if self._stopped:
                 return
-            try:
-                self._work_on(model, job)
-            except Exception as error:  # noqa: BLE001 - A fault costs this word, and no other.
-                explain(error)
-                self._finish(job, None)
+            if job:
+                self._answer(model, job)
+            elif work:
+                steps = steps if steps and steps[0] is work else (work, work(model.scorer))
+                self._step(work, steps[1])
+
+    def _step(self, work: "Callable[[Scorer], Iterator[bool]]", steps: Iterator[bool]) -> None:
+        try:
+            if next(steps, False):
+                return
+        except Exception as error:  # noqa: BLE001 - A fault costs this work, and no other.
+            explain(error)
+        with self._wake:
+            if work in self.background:
+                self.background.remove(work)
+
+    def _answer(self, model: "NeuralModel", job: "tuple[Prompt, Vector]") -> None:
+        try:
+            self._work_on(model, job)
+        except Exception as error:  # noqa: BLE001 - A fault costs this word, and no other.
+            explain(error)
+            self._finish(job, None)
 
     def _finish(self, job: "tuple[Prompt, Vector]", forecast: "Forecast | None") -> None:
         with self._wake:

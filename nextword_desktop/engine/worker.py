@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,16 +11,26 @@ from nextword_desktop.engine.memory import release_memory
 from nextword_desktop.engine.neural_thread import Neural, NeuralThread, Post
 from nextword_desktop.errors import explain
 from nextword_desktop.neural import installed
-from nextword_desktop.predict.request import Answer, Request
+from nextword_desktop.predict.request import Answer, Options, Request
+from nextword_desktop.spelling.neural import rescore
+from nextword_desktop.spelling.request import Mark, Passage
+from nextword_desktop.spelling.review import Review
 
 if TYPE_CHECKING:
     from nextword_desktop import Predictor
+    from nextword_desktop.neural.scoring import Scorer
     from nextword_desktop.predict.counting import NgramCounts
     from nextword_desktop.predict.sources.document import Document
+    from nextword_desktop.spelling.checker import Checker
 
 _LEARNED = -1  # In the backlog, in the place of a text's number.
 
+# The predictor's forecast waits for the pass that is under way, so the window's are short.
+_TOKENS_AT_ONCE, _TOKENS_AT_ONCE_IN_THE_BACKGROUND = 64, 16
+
 Reply = Callable[[Answer], object]
+MarksReply = Callable[[Passage, list[Mark], bool], object]
+"""It is also told whether they are final. If not, the neural model is to give better ones."""
 
 
 class Job(NamedTuple):
@@ -30,6 +40,12 @@ class Job(NamedTuple):
     lines: Sequence[str]
     deadline: float
     """Until when, by `time.monotonic`, the prediction thread waits for the neural model."""
+
+
+class CheckJob(NamedTuple):
+    passages: Sequence[Passage]
+    options: Options
+    text: int = 0
 
 
 class Worker:
@@ -59,6 +75,30 @@ class Worker:
 
     def ask(self, job: Job, on_words: Reply, _on_phrase: Reply) -> None:
         on_words(self._answer(job, job.request))
+
+    def check(self, job: CheckJob, reply: MarksReply) -> None:
+        deque(self._check(job, reply), maxlen=0)
+
+    @cached_property
+    def _checker(self) -> "Checker":
+        from nextword_desktop.spelling.checker import Checker  # It needs numpy.
+
+        return Checker(self._predictor)
+
+    def _check(self, job: CheckJob, reply: MarksReply) -> Iterator[bool]:
+        for passage in job.passages:
+            review = yield from self._checker.review(
+                passage, self._documents[job.text], job.options
+            )
+            yield from self._conclude(review, partial(reply, passage))
+            yield True
+
+    def _conclude(
+        self, review: Review, reply: Callable[[list[Mark], bool], object]
+    ) -> Iterator[bool]:
+        if self._predictor.scorer and review.language == "en":
+            yield from rescore(review, self._predictor.scorer, _TOKENS_AT_ONCE)
+        reply(review.marks(), True)
 
     def _answer(self, job: Job, request: Request) -> Answer:
         document = self._documents[job.text]
@@ -99,6 +139,7 @@ class ThreadedWorker(Worker):
         self._updates: list[Callable[[], object]] = []
         self._due: list[Callable[[], object]] = []
         self._waiting: Callable[[], object] | None = None
+        self._checking: Iterator[bool] | None = None
         self._neural: NeuralThread | None = None
         self._paused = self._stopped = False
         self._thread = threading.Thread(target=self._run, name="prediction", daemon=True)
@@ -132,6 +173,42 @@ class ThreadedWorker(Worker):
             self._updates, self._paused = [], False
             self._wake.notify_all()
 
+    def check(self, job: CheckJob, reply: MarksReply) -> None:
+        """In the place of the last one, and in the gaps between requests."""
+        with self._wake:
+            self._checking = self._check_each(job, partial(self._deliver, reply))
+            if self._neural:
+                self._neural.background.clear()
+            self._wake.notify_all()
+
+    def _check_each(self, job: CheckJob, reply: MarksReply) -> Iterator[bool]:
+        for passage in job.passages:
+            try:
+                yield from self._check(job._replace(passages=[passage]), reply)
+            except Exception as error:  # noqa: BLE001 - A fault costs this passage, and no other.
+                explain(error)
+                reply(passage, [], True)
+
+    def _conclude(
+        self, review: Review, reply: Callable[[list[Mark], bool], object]
+    ) -> Iterator[bool]:
+        def read(scorer: "Scorer") -> Iterator[bool]:
+            try:
+                yield from rescore(review, scorer, _TOKENS_AT_ONCE_IN_THE_BACKGROUND)
+            except Exception as error:  # noqa: BLE001 - The compact model's marks then stand.
+                explain(error)
+                reply(marks, True)
+            else:
+                reply(review.marks(), True)
+
+        marks = review.marks()
+        is_read = self._neural and self._neural.source and review.language == "en"
+        neural = self._neural if is_read else None
+        reply(marks, not neural)
+        if neural:
+            neural.do_when_idle(read)
+        return iter(())
+
     def _update(self, update: Callable[[], object]) -> None:
         if not self._stopped:
             self._updates.append(update)
@@ -149,19 +226,25 @@ class ThreadedWorker(Worker):
             pass
         # Its models refer to themselves, so only a full collection frees them.
         del self._predictor
+        vars(self).pop("_checker", None)
+        self._checking = None
         self._documents, self._backlog = {}, deque()
         self._post(release_memory)
 
     def _work(self) -> bool:
         with self._wake:
             self._wake.wait_for(
-                lambda: self._is_overtaken() or (self._backlog and not self._paused)
+                lambda: (
+                    self._is_overtaken() or ((self._checking or self._backlog) and not self._paused)
+                )
             )
             if self._stopped:
                 return False
             tasks = [*self._due, self._waiting or self._step]
             self._due, self._waiting = [], None
         for task in tasks:
+            if self._neural:
+                self._neural.deadline = 0  # Only a request is worth a wait, and a commit is not.
             try:
                 task()
             except Exception as error:  # noqa: BLE001 - A fault costs this task, and no other.
@@ -169,7 +252,11 @@ class ThreadedWorker(Worker):
         return True
 
     def _step(self) -> None:
-        if not next(self._backlog[0][1], False):
+        if checking := self._checking:
+            if not next(checking, False):
+                with self._wake:
+                    self._checking = None if self._checking is checking else self._checking
+        elif self._backlog and not next(self._backlog[0][1], False):
             self._backlog.popleft()
             if not self._backlog:
                 self._deliver(self._listener.caught_up)
@@ -185,9 +272,9 @@ class ThreadedWorker(Worker):
             answer = self._answer(job, request._replace(wants_phrase=False))
         finally:
             self._deliver(on_words, answer._replace(request=request))
-        if neural:
-            neural.deadline = None
         if request.wants_phrase and not self._is_overtaken():
+            if neural:
+                neural.deadline = None
             answer = self._answer(job, request._replace(slots=0, wants_hints=False))
             self._deliver(on_phrase, answer._replace(request=request))
 

@@ -7,6 +7,8 @@ words share one with others of their shape, and divide its probability by their 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +24,7 @@ SHARE = 0.5
 # milliseconds whenever a core is busy.
 _BLOCK = 1024
 _LARGEST_SCALE = 10
+_EXACT_ROWS, _RUN = 400, 48
 
 
 class Activations(NamedTuple):
@@ -105,9 +108,7 @@ class Embeddings:
         self, context: Sequence[int], unigram_weight: float, out: Matrix | None = None
     ) -> Matrix:
         """SHARE of the network's distribution, plus the unigram's, at no extra cost here."""
-        reach = self._network.reach
-        rows = self._rows[([START_ID] * reach + list(context))[-reach:]]
-        logits = (self._network.forward(rows[None]).query[0, :-1] @ self._blocks).ravel()
+        logits = (self._queries([context])[0] @ self._blocks).ravel()
         logits += self._biases
         logits -= logits.max()
         by_row = np.exp(logits, out=logits)
@@ -117,3 +118,35 @@ class Embeddings:
         by_token: Matrix = by_row.take(self._rows, out=out, mode="wrap")
         by_token *= self._within_row
         return by_token
+
+    def shares(
+        self, contexts: Sequence[Sequence[int]], words: Sequence[Sequence[int]]
+    ) -> list[float]:
+        """What `blend` gives each context's words in turn, to within about a fifth."""
+        queries, (outputs, biases) = self._queries(contexts), self._sample
+        logits = queries @ outputs + biases
+        highest = logits.max(axis=1)
+        totals = np.log(np.exp(logits - highest[:, None]).sum(axis=1)) + highest
+        owners = np.repeat(np.arange(len(words)), list(map(len, words)))
+        ids = np.fromiter(chain.from_iterable(words), np.intp)
+        rows = self._rows.take(ids)
+        own = np.einsum(
+            "ij,ij->i", queries[owners], self._network.outputs[rows, :-1].astype(np.float32)
+        )
+        by_row = np.exp(np.minimum(own + self._biases.take(rows) - totals.take(owners), 0))
+        shares: list[float] = (SHARE * by_row * self._within_row.take(ids)).tolist()
+        return shares
+
+    def _queries(self, contexts: Sequence[Sequence[int]]) -> Matrix:
+        reach = self._network.reach
+        rows = self._rows[[([START_ID] * reach + list(context))[-reach:] for context in contexts]]
+        return self._network.forward(rows).query[:, :-1]
+
+    @cached_property
+    def _sample(self) -> tuple[Matrix, Matrix]:
+        """The commonest rows, and some that each stand for a run of rarer ones."""
+        order = np.argsort(-self._row_totals)[: np.count_nonzero(self._row_totals)]
+        rows = np.concatenate([order[:_EXACT_ROWS], order[_EXACT_ROWS + _RUN // 2 :: _RUN]])
+        biases = self._biases.take(rows).astype(np.float32)
+        biases[_EXACT_ROWS:] += np.log(_RUN)
+        return self._network.outputs[rows, :-1].T.astype(np.float32), biases

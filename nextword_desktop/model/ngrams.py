@@ -132,6 +132,11 @@ class NgramModel:
             self.unigram: Vector = arrays["unigram"]
             self._packing, self._backoffs = _packings(len(self.vocabulary), self.smoothing)
             self._levels = self._checked_levels(arrays)
+            self.is_clean = "varieties" in arrays
+            """Whether it was built without misspellings, and with both spellings of a word."""
+            self.varieties = arrays.get("varieties", np.empty(0, np.uint32)).reshape(-1, 3)
+            if self.varieties.dtype != "<u4" or self.varieties.max(initial=0) >= len(self.unigram):
+                raise ValueError("a variety's word is not in the vocabulary")
             has_network = "network_rows" in arrays
             self._embeddings = embeddings.Embeddings(arrays, self.unigram) if has_network else None
         except (LookupError, ValueError, TypeError, AttributeError, zlib.error) as error:
@@ -190,6 +195,28 @@ class NgramModel:
         for weight, entries in weighted:
             np.add.at(probabilities, *self._unpacked(entries, weight))
         return probabilities
+
+    def probabilities(
+        self, contexts: Sequence[Sequence[int]], words: Sequence[Sequence[int]]
+    ) -> list[list[float]]:
+        """For each context, what `distribution` gives its words, without the work for the rest."""
+        if self.smoothing != KNESER_NEY or not contexts:
+            pairs = zip(contexts, words, strict=True)
+            return [self.distribution(context).take(some).tolist() for context, some in pairs]
+        vectors = iter(self._embeddings.shares(contexts, words) if self._embeddings else ())
+        share, packing = 1 - embeddings.SHARE if self._embeddings else 1.0, self._packing
+        found = []
+        for context, some in zip(contexts, words, strict=True):
+            chances = list(map(self.unigram.item, some))
+            for backoff, entries in self._matches(context):
+                followers = entries.data
+                for number, word in enumerate(some):
+                    chances[number] *= backoff
+                    place = bisect_left(followers, word << packing.bits)
+                    if place < len(followers) and followers[place] >> packing.bits == word:
+                        chances[number] += packing.values.item(followers[place] & packing.mask)
+            found.append([share * chance + next(vectors, 0.0) for chance in chances])
+        return found
 
     def has_ngram(self, tokens: Sequence[int]) -> bool:
         """Whether this n-gram, of two tokens or more, is stored itself."""

@@ -11,6 +11,7 @@ from nextword_desktop.errors import NextwordError
 from nextword_desktop.neural.installed import MOST_TOKENS, TOKENIZER, Installed
 from nextword_desktop.neural.network import KvCache, Network, Rows
 from nextword_desktop.neural.prompt import Prompt
+from nextword_desktop.neural.scoring import Scorer
 from nextword_desktop.neural.tokens import Tokens
 
 # A token is spelt out if it is this likely, and this many times likelier than the known words
@@ -48,6 +49,7 @@ class NeuralModel:
             raise NextwordError(f"The neural model cannot run here: {error}") from error
         # With two, neither a look at another place nor a step back over a cut costs a new reading.
         self._caches = [KvCache(network), KvCache(network)]
+        self.scorer = Scorer(network, self.tokens)
 
     def forecast(self, prompt: Prompt, expected: Rows) -> Forecast:
         """`expected` has, for each token, how likely the known words that begin with it are."""

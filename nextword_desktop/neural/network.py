@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from nextword_desktop.neural.installed import BLOCK, GRAPH, MOST_TOKENS, WEIGHTS, ZERO, Installed
 
 Rows = NDArray[np.float32]
+Path = tuple[int, ...]
 
 _PIECE = 24
 _UNSEEN = np.float32(-1e9)
@@ -52,7 +53,8 @@ class KvCache:
     def __init__(self, network: Network) -> None:
         self._network = network
         self.tokens: list[int] = []
-        self._branches: list[tuple[int, ...]] = []
+        self._branches: dict[Path, Rows] = {}
+        """For each, what it may attend to."""
         shape = network.shape
         size = shape.layers, 2, 1, shape.cache_heads, MOST_TOKENS, shape.head_size
         # Unlike numpy's own, this memory is only taken page by page as the text grows.
@@ -83,25 +85,30 @@ class KvCache:
     def read(self, tokens: list[int]) -> Rows:
         """The probability of each token to come next."""
         known = min(self.shared(tokens), len(tokens) - 1)
-        self.tokens, self._branches = tokens[:known], []
+        self.tokens, self._branches = tokens[:known], {}
         hidden = np.zeros((len(tokens) - known, len(tokens)), np.float32)
         rows = self._run(tokens[known:], range(known, len(tokens)), hidden, [len(hidden) - 1])
         self.tokens = tokens
         probabilities: Rows = rows[0]
         return probabilities
 
-    def branch(self, paths: list[tuple[int, ...]]) -> Rows:
-        """What follows each path after the text. All of a path but its end was tried before."""
-        start = len(self.tokens)
-        branches = [*self._branches, *paths]
-        hidden = np.zeros((len(paths), start + len(branches)), np.float32)
-        hidden[:, start:] = [
-            [0 if path[: len(other)] == other else _UNSEEN for other in branches] for path in paths
-        ]
+    def branch(self, paths: list[Path], wanted: Sequence[int] | None = None) -> Rows:
+        """What follows each wanted path after the text. All of a path but its end came before."""
+        start, branches = len(self.tokens), dict(self._branches)
+        first = start + len(branches)
+        hidden = np.full((len(paths), first + len(paths)), _UNSEEN)
+        for number, (path, row) in enumerate(zip(paths, hidden, strict=True)):
+            earlier = branches[path[:-1]] if path[1:] else np.zeros(start, np.float32)
+            row[: len(earlier)], row[first + number] = earlier, 0
+            branches[path] = row[: first + number + 1]
         positions = [start + len(path) - 1 for path in paths]
-        rows = self._run([path[-1] for path in paths], positions, hidden, range(len(paths)))
+        ends = [path[-1] for path in paths]
+        rows = self._run(ends, positions, hidden, wanted or range(len(paths)))
         self._branches = branches
         return rows
+
+    def clear(self) -> None:
+        self.tokens, self._branches = [], {}
 
     def _run(
         self, tokens: list[int], positions: Sequence[int], hidden: Rows, wanted: Sequence[int]

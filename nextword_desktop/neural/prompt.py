@@ -8,7 +8,7 @@ from nextword_desktop.text.gate import DOUBTFUL_CHUNKS, screen_prompt
 _LEAST_CHARACTERS = 2400
 # The start moves in long steps, since the model has to read everything again when it does.
 _STEP = 1200
-_STRAIGHT = str.maketrans("’‘“”", "''\"\"")
+STRAIGHT = str.maketrans("’‘“”", "''\"\"")
 
 
 class Prompt(NamedTuple):
@@ -26,7 +26,7 @@ def prompt_before(head: str) -> Prompt:
     """The model copies from what it reads, so whatever may be a secret is blanked."""
     start = _start(len(head))
     # The stop keeps an empty last line.
-    plain = f"{head[start:]}.".translate(_STRAIGHT).splitlines()
+    plain = f"{head[start:]}.".translate(STRAIGHT).splitlines()
     plain[-1] = plain[-1].removesuffix(".")
     # The word "password" may be just before the cut.
     _, *lines = screen_prompt(["password" if start else "", *plain])

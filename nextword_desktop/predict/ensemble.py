@@ -83,7 +83,8 @@ class Ensemble:
             for model in group:
                 source, own = document.sources[self._models.index(model)], model.context(chunks)
                 reads = model.neural and share > _LEAST_SHARE_FOR_NEURAL
-                mix = model.mix(own, source, request.above + head if reads else None, learned)
+                text = request.above + head if reads else None
+                mix = model.mix(own, source, text, learned, request.options.variety)
                 weight = share * self._weights[model] / weights / total(mix.scores)
                 components.append(Component(model, source, mix, weight))
                 if model is self._groups[shares.index(max(shares))][0]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nextword_desktop.model.dictionary import COMMON, Dictionary, Entry, shipped
 from nextword_desktop.model.ngrams import NgramModel
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.encoder import Encoder, ids_of
@@ -16,9 +17,10 @@ from nextword_desktop.predict.sources.document import DocumentSource
 from nextword_desktop.predict.sources.learned import LearnedSource
 from nextword_desktop.predict.sources.neural import NeuralSource
 from nextword_desktop.predict.sources.source import Context, Mix, Source
+from nextword_desktop.predict.sources.variety import VarietySource
 from nextword_desktop.predict.typos.repair import Repairer
 from nextword_desktop.storage import paths
-from nextword_desktop.text import case
+from nextword_desktop.text import case, folding
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word
 
 
@@ -36,13 +38,25 @@ class Language:
         self.neural: NeuralSource | None = None
         self.learned: LearnedSource | None = None
         self.frequency = lru_cache(maxsize=2000)(self._frequency)
+        self.entry = lru_cache(maxsize=5000)(self._entry)
+        self._variety = VarietySource(self.model.varieties) if len(self.model.varieties) else None
+
+    @cached_property
+    def dictionary(self) -> Dictionary:
+        return shipped(self.code)
 
     def sources(self, document: DocumentSource) -> list[Source]:
         """Each one adds to what those before it expect."""
-        return [each for each in (self.compact, document, self.neural, self.learned) if each]
+        sources = self.compact, document, self.neural, self.learned, self._variety
+        return [each for each in sources if each]
 
     def mix(
-        self, tokens: list[str], document: DocumentSource, text: str | None, weight: float | None
+        self,
+        tokens: list[str],
+        document: DocumentSource,
+        text: str | None,
+        weight: float | None,
+        variety: str,
     ) -> Mix:
         lexicon, sources = self.lexicon, self.sources(document)
         lexicon.update_columns()
@@ -51,12 +65,26 @@ class Language:
             if (uses := source.uses()) is not None:
                 in_use[uses[lexicon.known :] > 0] = 1
         context = Context(
-            ids_of(tokens, lexicon.find), tokens[-1] in CASE_HIDING, text, in_use, weight
+            ids_of(tokens, lexicon.find),
+            tokens[-1] in CASE_HIDING,
+            text,
+            in_use,
+            weight,
+            self.variety_of(document, variety),
         )
         mix = Mix(np.empty(len(lexicon), np.float32))
         for source in sources:
             mix = source.mix(mix, context)
         return mix
+
+    def variety_of(self, document: DocumentSource, chosen: str) -> str:
+        return (chosen or self._variety.of_text(document.uses())) if self._variety else ""
+
+    def is_added(self, stem: str) -> bool:
+        return bool(self.learned and stem in self.learned.added)
+
+    def has_letters_of(self, word: str) -> bool:
+        return folding.key(word)[:1] in self.profile.alphabet
 
     def is_shouting(self, tokens: list[str]) -> bool:
         """Whether the last two words are in capitals, and not just as "I" and "NASA" are."""
@@ -75,11 +103,36 @@ class Language:
     def _grim(self) -> re.Pattern[str]:
         return re.compile(f"(?:^|_)(?:{'|'.join(self.profile.grim) or '(?!)'})$")
 
-    def is_unconfirmed_slip(self, extra: Described, document: DocumentSource) -> bool:
-        """A likely slip needs two uses. The document's may be the very ones that were learned."""
-        sources = [document.uses(), *([self.learned.times_used()] if self.learned else [])]
-        uses = max(sum(map(source.item, (extra.word, *extra.twins))) for source in sources)
-        return uses < 2 and self.repairer.is_likely_slip(extra.form)
+    def meant(self, extra: Described, document: DocumentSource) -> int | None:
+        """As `Repairer.meant`. Writing a misspelling often does not make it a word."""
+        if self.model.vocabulary.find(extra.form) != UNKNOWN_ID or self.is_listed(extra.form):
+            return None
+        if not self.dictionary:
+            # The document's uses may be the very ones that were learned.
+            sources = [document.uses(), *([self.learned.times_used()] if self.learned else [])]
+            if max(sum(map(each.item, (extra.word, *extra.twins))) for each in sources) > 1:
+                return None
+        return self.repairer.meant(extra.form)
+
+    def is_real(self, word: str) -> bool:
+        """For one that the neural model has spelt out, which has read many misspellings."""
+        return self.is_listed(word) or (not word.islower() and self.repairer.meant(word) is None)
+
+    def is_listed(self, word: str) -> bool:
+        """In the dictionary as a common word or as a name, or else added by the user."""
+        wanted = Entry.SMALL if word.islower() else COMMON | Entry.RARE_CAPITAL
+        return bool(self.entry(word) & wanted) or self.is_added(folding.stem(word))
+
+    def _entry(self, word: str) -> int:
+        """A clean model adds its names and terms to the dictionary."""
+        entry, spelling = self.dictionary.entry(word), folding.spelling(word)
+        for form in (
+            self.model.vocabulary.forms_with_key(folding.key(word)) if self.model.is_clean else ()
+        ):
+            if form.lower() == spelling and not entry & COMMON:
+                entry |= Entry.RARE_SMALL if form.islower() else Entry.RARE_CAPITAL
+        stem = spelling.removesuffix(self.profile.possessive)
+        return entry or (self._entry(stem) if stem and stem != spelling else entry)
 
     def _frequency(self, word: str) -> float:
         """Of all its forms, and only as it is spelt: "für" is no use of "fur"."""

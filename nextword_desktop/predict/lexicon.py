@@ -83,6 +83,13 @@ class Lexicon:
         """What the model takes the word for."""
         return word if word < self.known else self._model_ids[word - self.known]
 
+    def commonest(self, count: int) -> Ids:
+        """So many of the model's words, the commonest first."""
+        first = self.vocabulary.first_word
+        rarities = -self.unigram[first : self.known]
+        best = rarities.argpartition(min(count, len(rarities)) - 1)[:count]
+        return best.take(rarities.take(best).argsort()) + first
+
     def level(self, scores: Vector) -> float:
         """By what a context multiplies the frequency of a word that nothing is known about."""
         return scores.item(UNKNOWN_ID) / self.unigram.item(UNKNOWN_ID)

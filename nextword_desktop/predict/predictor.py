@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.neural import installed
@@ -19,8 +20,12 @@ from nextword_desktop.predict.sources.neural import NeuralSource
 from nextword_desktop.storage import paths
 from nextword_desktop.text.cursor import Cursor
 
+if TYPE_CHECKING:
+    from nextword_desktop.neural.scoring import Scorer
+
 # Enough to find the likely letters in, and to stand in for words that are skipped.
 _CANDIDATES = 16
+_VARIETIES = {"en-us": "US", "en-gb": "GB"}
 
 
 class Predictor:
@@ -41,11 +46,17 @@ class Predictor:
 
         `mixed_with` names more model files, and `neural` adds the installed neural model.
         """
-        files = _shipped_models(language) if model is None else [Path(model)]
+        names = language.replace(",", " ").split() if isinstance(language, str) else language
+        variety = next(
+            filter(None, (_VARIETIES.get(name.lower().replace("_", "-")) for name in names)), ""
+        )
+        files = _shipped_models(names) if model is None else [Path(model)]
         self.languages = [Language(file) for file in (*files, *map(Path, mixed_with))]
         self.english = next((each for each in self.languages if each.code == "en"), None)
         """The one that the neural model can join."""
-        self.options = Options(filter_profanity, tuple(allowed_words), repair=repair)
+        self.options = Options(
+            filter_profanity, tuple(allowed_words), repair=repair, variety=variety
+        )
         self._ensemble = Ensemble(self.languages)
         self._cached: tuple[object, Distribution] | None = None
         self._document = self.new_document()
@@ -53,6 +64,8 @@ class Predictor:
             [each.code for each in self.languages],
             [each.model.vocabulary for each in self.languages],
         )
+        self.scorer: Scorer | None = None
+        """The neural model's, for checking spelling."""
         self.neural_size = self._load_neural() if neural else 0
 
     def predict(self, before: str, after: str = "", *, count: int = SLOTS) -> list[str]:
@@ -140,22 +153,32 @@ class Predictor:
 
         model = NeuralModel(folder)
         self.use_neural(NeuralSource(model.tokens, model.forecast, self.english.lexicon))
+        self.scorer = model.scorer
         return model.installed.size()
 
     def _distribution(self, request: Request, document: Document) -> Distribution:
         """It stays the same while one word is typed."""
-        key = document, document.version, request.cursor.head, request.above
+        key = (
+            document,
+            document.version,
+            request.cursor.head,
+            request.above,
+            request.options.variety,
+        )
         if not (self._cached and self._cached[0] == key and self._cached[1].is_complete()):
             self._cached = key, self._ensemble.distribution(request, document)
         return self._cached[1]
 
 
-def _shipped_models(language: str | Sequence[str]) -> list[Path]:
-    codes = language.lower().replace(",", " ").split() if isinstance(language, str) else language
+def _shipped_models(names: Sequence[str]) -> list[Path]:
+    codes = [
+        "en" if (code := name.lower().replace("_", "-")) in _VARIETIES else code for name in names
+    ]
     shipped = paths.shipped_languages()
     for code in codes or [""]:
         if code not in shipped:
             raise NextwordError(
                 f"There is no model for {code!r}. The languages are: {', '.join(shipped)}."
+                " English can also be en-US or en-GB."
             )
     return [paths.shipped_model(code) for code in dict.fromkeys(codes)]

@@ -13,10 +13,13 @@ from nextword_desktop.text import case, folding
 _PLAUSIBLE = 3e-5
 _PLAUSIBLE_IF_SHORT = 4e-6
 _LONG = 5
+_LEAST = 1e-30
 _WELL_KNOWN = 1e-6
 _DOUBT_OF_CONTEXT = 0.15
 # Accepting a word that is typed in full saves nothing, so it only comes before the far-fetched.
 _WORTH_OF_A_FINISHED_WORD = 1e-4
+# Whoever has typed all of its letters without them may well have no key for them.
+_WORTH_OF_ITS_ACCENTS = 5
 
 Following = Callable[[str, float | None], Distribution]
 """The distribution after some more text, with a weight for the learned words."""
@@ -84,7 +87,7 @@ class Ranking:
                 is_wanted = folding.continues(form, prefix) and not self._is_blocked(
                     spelling, "", prefix
                 )
-                if is_wanted and not language.repairer.is_likely_slip(form):
+                if is_wanted and language.is_real(form):
                     self.total += score
                     self._put(spelling, form, score)
 
@@ -134,29 +137,36 @@ class Ranking:
 
     def suggestions(self) -> dict[str, Suggestion]:
         """By spelling, best first."""
-        worths = scores = self._scores
-        if self._finished in scores and self._written(self._finished) == self._typed:
-            worths = {**scores, self._finished: scores[self._finished] * _WORTH_OF_A_FINISHED_WORD}
+        scores, worths, key = self._scores, self._scores.copy(), folding.key(self._typed)
+        for spelling in scores if key else ():
+            if spelling == self._finished and self._written(spelling) == self._typed:
+                worths[spelling] *= _WORTH_OF_A_FINISHED_WORD
+            elif not spelling.isascii() and folding.key(spelling) == key != spelling:
+                worths[spelling] *= _WORTH_OF_ITS_ACCENTS
         return {
             spelling: Suggestion(self._written(spelling), scores[spelling] / self.total)
             for spelling in sorted(worths, key=worths.__getitem__, reverse=True)
         }
 
     def _add(self, component: Component, matches: Matches, prefix: str) -> None:
-        language, document, _, weight = component
+        language, document, mix, weight = component
         known = language.lexicon.known
         self.total += weight * matches.total
         wanted = self._count
         for described, score in matches.best_first():
-            word, form, spelling, _ = described
-            # A word that the model lacks may be of any language.
-            if self._is_blocked(spelling, language.code if word < known else "", prefix) or (
-                word >= known and language.is_unconfirmed_slip(described, document)
-            ):
+            meant = language.meant(described, document) if described.word >= known else None
+            if meant == UNKNOWN_ID or (meant and not mix.scores.item(meant)):
+                # Or the letters would seem to begin a likely word, and get no repairs.
+                self.total = max(self.total - weight * score, sum(self._scores.values()), _LEAST)
                 continue
+            # Where this writer's own mistake is due, so is the word that it stands for.
+            word, form, spelling, _ = language.lexicon.describe(meant) if meant else described
+            # A word that the model lacks may be of any language.
+            if self._is_blocked(spelling, language.code if word < known else "", prefix):
+                continue
+            # Neither a word that is typed in full nor one that is there already may count.
+            wanted -= spelling != self._finished and not (meant and spelling in self._scores)
             self._put(spelling, form, score * weight)
-            # The word that is typed in full may not count.
-            wanted -= spelling != self._finished
             if not wanted:
                 return
 

@@ -26,6 +26,12 @@ class Options:
     skip_passed_over: bool = False
     confidence: float | None = None
     """The least chance that all the words of a phrase are right."""
+    variety: str = ""
+    """Of English: US or GB. With neither, both are right, and suggestions follow the document."""
+    ignored_words: frozenset[str] = frozenset()
+    """Stems that the spelling check leaves alone."""
+    spelling_languages: tuple[str, ...] | None = None
+    """Those whose mistakes are marked, if not all."""
 
     @classmethod
     def of(cls, settings: Settings) -> Self:

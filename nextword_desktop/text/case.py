@@ -11,6 +11,11 @@ def is_shouted(text: str) -> bool:
     return is_in_capitals(text) and sum(map(str.isupper, text)) > 1
 
 
+def like(old: str, form: str) -> str:
+    """`form` as a replacement for `old`: with its capitals and its kind of apostrophe."""
+    return written(form, old if is_shouted(old) or "’" in old else old[0], sentence_start=False)
+
+
 def written(form: str, prefix: str, *, sentence_start: bool, shouting: bool = False) -> str:
     """`form`, the word's own case, adapted to the prefix or else to its place in the sentence."""
     if prefix.isascii() and prefix.islower():

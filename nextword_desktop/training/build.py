@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.model import container, ngrams
+from nextword_desktop.model import container, dictionary, ngrams
 from nextword_desktop.model.vocabulary import Vocabulary
 from nextword_desktop.storage import paths
 from nextword_desktop.storage.outputs import check_output
@@ -125,6 +125,8 @@ class _Job:
         if selection.split:
             metadata["split"] = {"share": selection.split, "seed": selection.seed}
         others = {**vocabulary.arrays, "unigram": unigram.astype("<f4"), **network}
+        if recipe.drop_misspellings:
+            others["varieties"] = dictionary.shipped(recipe.language).varieties(vocabulary).ravel()
         budget = Budget(_room_for_ngrams(recipe, metadata, others))
         rules = Rules(recipe, census, vocabulary.first_word)
         maker = TreeMaker(census, method, unigram, rules, budget, self._new_spill())

@@ -1,87 +1,99 @@
-"""Finding the corpus's own misspellings, so that the model never offers them."""
+"""Finding the corpus's own misspellings and fragments, so that the model never offers them."""
 
-import gzip
-import json
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
-from importlib import resources
+from collections.abc import Mapping
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from nextword_desktop.errors import NextwordError
+from nextword_desktop.model import dictionary
+from nextword_desktop.model.dictionary import Entry
+from nextword_desktop.storage import paths
 from nextword_desktop.text import folding
+from nextword_desktop.text.pronunciation import Pronunciation
 from nextword_desktop.text.tokenizer import is_word
 
-# Slang, jargon and names are in no dictionary either. A misspelling is also much rarer than the
-# word that it resembles, and rare in itself: "lol" is one key from "lot", but common.
-_RARITY = 8
-_NAME_RARITY = 200
-_SHORT_RARITY = 1000
-_MOST_OF_CORPUS = 1e-5
-_RUN_TOGETHER_SHARE = 1e-3
-_SHORT = 3
-_SHORT_NAME = 6
+# Jargon and names are in no dictionary either. A misspelling is also rarer than the word that it
+# resembles: by this much, if it is listed as a rare word or written as a name.
+_RARITY_OF_A_RARE_WORD, _RARITY_OF_A_NAME = 15, 30
+_LEAST_USES = 8
+_SHORT, _LONG = 3, 7
 
 
-class _CommonWords:
-    def __init__(self, keys: Sequence[str], frequencies: Sequence[float]) -> None:
-        """`keys` come commonest first."""
-        self._keys = keys
-        self._negated = [-frequency for frequency in frequencies]
+class _ListedWords:
+    def __init__(self, uses: Mapping[str, float], language: str) -> None:
+        """`uses` has keys, the commonest first."""
+        self._uses, self._keys = uses, list(uses)
+        self._negated = [-each for each in uses.values()]
+        self._pronunciation = Pronunciation(paths.profile(language).sounds)
+        sounds = self._pronunciation.of_all(iter(self._keys))
+        self._by_sound = dict(zip(sounds[::-1], reversed(list(uses.values())), strict=True))
+        self._stop_words = set(paths.profile(language).stop_words).intersection(uses)
 
-    def has_neighbour(self, key: str, *, edits: int, least_frequency: float) -> bool:
-        """Whether a word at least that frequent is within `edits` changed or swapped letters."""
-        candidates = self._keys[: bisect_right(self._negated, -least_frequency)]
+    def has_neighbour(self, key: str, edits: int, least_uses: float) -> bool:
+        candidates = self._keys[: bisect_right(self._negated, -least_uses)]
         nearest = process.extractOne(key, candidates, scorer=OSA.distance, score_cutoff=edits)
         return nearest is not None
 
+    def has_homophone(self, key: str, least_uses: float) -> bool:
+        return self._by_sound.get(self._pronunciation.of(key), 0) >= least_uses
+
+    def is_two_words(self, key: str, stop_words: int) -> bool:
+        """As in "alot" and "eachother"."""
+        halves = ({key[:cut], key[cut:]} for cut in range(1, len(key)))
+        words = (two for two in halves if two <= self._uses.keys())
+        return any(len(two & self._stop_words) >= stop_words for two in words)
+
 
 def misspellings(uses: Mapping[str, float], language: str) -> list[str]:
-    """Those forms in `uses` that no dictionary has and that are close to a commoner word."""
-    dictionary = _dictionary(language)
+    """Those forms in `uses` that the dictionary lacks, and that are no name or term of a field."""
+    entry, profile = dictionary.shipped(language).entry, paths.profile(language)
+    if not dictionary.shipped(language):
+        raise NextwordError(f"drop_misspellings needs a dictionary, and {language} has none.")
     words = sorted(filter(is_word, uses), key=uses.__getitem__, reverse=True)
-    listed = [word for word in words if word.lower().removesuffix("'s") in dictionary]
-    common = _CommonWords([word.lower() for word in listed], [uses[word] for word in listed])
-    contractions = {folding.key(word): uses[word] for word in reversed(words) if "'" in word}
-    corpus = sum(uses.values())
+    stems = {word: word.removesuffix(profile.possessive) for word in words}
+    entries = {word: entry(word) | entry(stem) for word, stem in stems.items()}
+    listed_uses: dict[str, float] = {}
+    for word in words:
+        if entries[word] & dictionary.COMMON:
+            listed_uses.setdefault(folding.key(word), uses[word])
+    listed = _ListedWords(listed_uses, language)
 
     def is_misspelt(word: str) -> bool:
-        if word.isupper():
+        stem, count = stems[word], uses.get(stems[word], uses[word])
+        key, is_name = folding.key(stem), not stem.islower()
+        wanted = dictionary.COMMON if is_name else Entry.SMALL
+        if entry(word) & wanted or word in profile.suffixes:
             return False
-        if contractions.get(folding.key(word), 0) > _RARITY * uses[word]:
-            return True
-        is_name = not word.islower()
         if (
-            "'" in word
-            or uses[word] > _MOST_OF_CORPUS * corpus
-            or (is_name and len(word) <= _SHORT_NAME)
+            listed_uses.get(folding.key(word), 0) > uses[word] * _RARITY_OF_A_NAME
+            and not word.isupper()
         ):
+            return True  # Its apostrophe or accent is missing or astray.
+        if entries[word] & wanted:
             return False
-        halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1))
-        if any(
-            min(uses.get(a, 0), uses.get(b, 0)) > _RUN_TOGETHER_SHARE * corpus for a, b in halves
-        ):
-            return True  # As in "ofthe".
-        rarity = _NAME_RARITY if is_name else _SHORT_RARITY if len(word) <= _SHORT else _RARITY
-        least = uses[word] * rarity
-        edits = 2 if len(word) >= 8 and not is_name else 1
-        return common.has_neighbour(word.lower(), edits=edits, least_frequency=least)
+        if is_name:
+            # A name is used often, and mostly with its capital.
+            is_doubtful = count < _LEAST_USES or uses.get(word.lower(), 0) > count
+            least = count * _RARITY_OF_A_NAME
+            return stem.istitle() and is_doubtful and listed.has_neighbour(key, 1, least)
+        if key in listed_uses:
+            return not folding.marks(stem) or count < _LEAST_USES
+        if len(key) <= _SHORT or not set(key) <= set(profile.alphabet):
+            return True
+        if entries[word] & Entry.RARE_SMALL:
+            least = count * _RARITY_OF_A_RARE_WORD
+            return (
+                listed.has_neighbour(key, 1, least)
+                or listed.has_homophone(key, least)
+                or listed.is_two_words(key, stop_words=2)
+            )
+        return (
+            count < _LEAST_USES
+            or listed.is_two_words(key, stop_words=1)
+            or listed.has_homophone(key, count)
+            or listed.has_neighbour(key, 1 + (len(key) >= _LONG), count)
+        )
 
-    return sorted(filter(is_misspelt, set(words).difference(listed)))
-
-
-def _dictionary(language: str) -> set[str]:
-    if language != "en":
-        raise NextwordError("drop_misspellings needs a dictionary, and there is one for en only.")
-    try:
-        british = resources.files("symspellpy") / "frequency_dictionary_en_82_765.txt"
-        american = resources.files("spellchecker") / "resources" / "en.json.gz"
-    except ModuleNotFoundError as error:
-        raise NextwordError(
-            "drop_misspellings needs two dictionaries: pip install symspellpy pyspellchecker"
-        ) from error
-    return {
-        *british.read_text(encoding="utf-8-sig").split()[::2],
-        *json.loads(gzip.decompress(american.read_bytes())),
-    }
+    return sorted(filter(is_misspelt, words))

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword_desktop.model import dictionary
 from nextword_desktop.model.shipped import unknown_words
 from nextword_desktop.model.vocabulary import MOST_TOKENS, Vocabulary
 from nextword_desktop.text.tokenizer import CASE_HIDING, is_word
@@ -113,14 +114,16 @@ def choose_vocabulary(uses: WordUses, recipe: Recipe, listed: Mapping[str, float
         uses.tokens[number] if told else _untold_form(uses.tokens[number])
         for number, told in zip(kept.tolist(), is_told[kept].tolist(), strict=True)
     ]
-    form_weights = dict(zip(commonest, weights[kept].tolist(), strict=True)) if listed else {}
     if recipe.drop_misspellings:
         form_uses = (shares * spelling_uses[spellings])[kept].tolist()
         wrong = set(misspellings(dict(zip(commonest, form_uses, strict=True)), recipe.language))
         commonest = [form for form in commonest if form not in wrong]
-        form_weights = {form: weight for form, weight in form_weights.items() if form not in wrong}
+        # Either variety must be able to offer its own spelling of each word.
+        pairs, kept_forms = dictionary.shipped(recipe.language).pairs(), set(commonest)
+        commonest += [form for pair in pairs if kept_forms.intersection(pair) for form in pair]
     if listed:
-        commonest += missing_forms(listed, form_weights, recipe.language, recipe.listed_words)
+        missing = missing_forms(listed, tuple(commonest), recipe.language)
+        commonest += islice(missing, recipe.listed_words)
     return _within_size(commonest, recipe)
 
 

@@ -1,17 +1,11 @@
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+from tests.support import run
+
 BUILD_MODEL = Path(__file__).parents[2] / "build_model.py"
-CLI = [sys.executable, "-m", "nextword_desktop.cli"]
-
-
-def run(*arguments, stdin=""):
-    command = [*CLI, *map(str, arguments)]
-    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
 
 
 def test_predict_prints_three_words():

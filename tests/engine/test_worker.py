@@ -11,10 +11,13 @@ import pytest
 from nextword_desktop.cli.main import main
 from nextword_desktop.engine.engine import Engine
 from nextword_desktop.engine.neural_thread import Neural
-from nextword_desktop.engine.worker import Listener, ThreadedWorker
+from nextword_desktop.engine.worker import CheckJob, Listener, ThreadedWorker
 from nextword_desktop.neural.network import KvCache
+from nextword_desktop.neural.scoring import Scorer
 from nextword_desktop.predict.request import Options, Request
 from nextword_desktop.predict.sources.compact import CompactSource
+from nextword_desktop.spelling.checker import Checker
+from nextword_desktop.spelling.request import passages
 from nextword_desktop.text.cursor import Cursor
 
 TYPED = "private words"
@@ -38,6 +41,22 @@ class Client:
         self.engine.ask(Request(Cursor.at(before), Options()))
         self.wait(lambda: self.engine.is_current)
         return self.engine.offer
+
+    def check(self, *lines):
+        """Gives a list that fills with the marked words of each reply, and whether it is final."""
+        replies = []
+
+        def reply(passage, marks, is_final):
+            replies.append(([passage.text[each.start : each.end] for each in marks], is_final))
+
+        job = CheckJob([passage for _, passage in passages(lines)], Options())
+        self.engine.worker.check(job, reply)
+        return replies
+
+    def switch_neural_on(self, home):
+        self.engine.worker.switch_neural(home, on=True)
+        self.ask("")
+        self.wait(lambda: self.neural is Neural.ON)
 
 
 @pytest.fixture
@@ -74,13 +93,37 @@ def test_a_fault_in_a_source_costs_one_answer(client, break_once):
 
 def test_a_fault_in_the_network_costs_one_neural_answer(client, neural_home, break_once):
     client.engine._wait = 20
-    client.engine.worker.switch_neural(neural_home, on=True)
-    client.ask("")
-    client.wait(lambda: client.neural is Neural.ON)
+    client.switch_neural_on(neural_home)
     reported = break_once(KvCache, "read")
     answer = client.ask("Thank you very ")
     assert (answer.words[0], answer.is_neural, reported) == ("much", False, [ZeroDivisionError])
     assert client.ask("Thank you very much ").is_neural
+
+
+def test_a_new_check_replaces_the_last_and_a_request_goes_before_it(client):
+    client.ask("")
+    client.engine.worker.make_way()
+    old, new = client.check("We say hllo."), client.check("Thank yuo.", "We live in London.")
+    assert (client.ask("Thank you very ").words[0], new) == ("much", [])
+    client.wait(lambda: len(new) == 2)
+    assert (old, new) == ([], [(["yuo"], True), ([], True)])
+
+
+def test_a_fault_in_the_checker_costs_one_passage(client, break_once):
+    reported = break_once(Checker, "review")
+    replies = client.check("We say hllo.", "Thank yuo.")
+    client.wait(lambda: len(replies) == 2)
+    assert (replies, reported) == ([([], True), (["yuo"], True)], [ZeroDivisionError])
+
+
+@pytest.mark.parametrize("is_broken", [False, True])
+def test_final_marks_follow_once_the_network_has_read(client, neural_home, break_once, is_broken):
+    client.switch_neural_on(neural_home)
+    reported = break_once(Scorer, "scores") if is_broken else []
+    replies = client.check("It is worsed.")
+    client.wait(lambda: len(replies) == 2)
+    assert replies == [(["worsed"], False), (["worsed"], True)]
+    assert reported == [ZeroDivisionError] * is_broken
 
 
 def test_a_fault_costs_the_line_protocol_one_line(break_once, monkeypatch, capfd):

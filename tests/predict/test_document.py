@@ -4,7 +4,7 @@ import pytest
 
 from nextword_desktop import Predictor
 from nextword_desktop.predict.sources import ngram_table
-from tests.support import random_sentences
+from tests.support import model_from, random_sentences
 
 FILLER = "We say hello to you. It works so well. "
 
@@ -52,9 +52,18 @@ def test_asking_teaches_nothing(tiny):
 @pytest.mark.parametrize(
     "slip", ["tbe", "recieve", "definatly", "hospita", "ofthe", "Lodnon", "becuase"]
 )
-def test_a_likely_slip_needs_two_uses(english, slip):
-    assert slip not in english.predict(f"It is {slip} now. It is {slip[:-1]}", count=20)
-    assert slip in english.predict(f"It is {slip} now. It is {slip} too. It is {slip[:-1]}")
+def test_a_likely_slip_is_not_offered_however_often_it_is_made(english, slip):
+    assert slip not in english.predict(f"It is {slip} now. " * 5 + f"It is {slip[:-1]}", count=20)
+
+
+def test_the_word_that_a_slip_stands_for_is_offered_in_its_place(english):
+    assert english.predict("They recieve it. They recieve it. They reci")[0] == "receive"
+
+
+def test_without_a_dictionary_a_second_use_makes_a_word(tmp_path):
+    predictor = Predictor(model_from(tmp_path, "vi har en katt\n" * 3, language="sv"))
+    assert "kett" not in predictor.predict("en kett och ke", count=20)
+    assert "kett" in predictor.predict("en kett och en kett och ke")
 
 
 @pytest.mark.parametrize(

@@ -84,9 +84,7 @@ def test_the_letters_typed_can_change_the_language(predictors, text, word):
 
 def test_a_word_of_either_language_is_no_typo(predictors):
     assert "heated" in Predictor().predict("I have heute")
-    assert all(
-        word.lower().startswith("heut") for word in predictors["en,de"].predict("I have heute")
-    )
+    assert "heated" not in predictors["en,de"].predict("I have heute", count=10)
     assert "habe" not in predictors["en,de"].predict("ich will have")
 
 

@@ -78,7 +78,7 @@ def test_costs_by_hand():
     words = ["form", "from", "foorm", "for", "firm", "fprm", "formal"]
     as_prefix, as_whole = costs("form", words)
     # The same; a swap; a double typed once; an extra letter; a vowel; the next key; two left out.
-    assert as_whole == pytest.approx([0, 4.5, 4, 8.5, 6.3, 6.5, 9.6], abs=1e-3)
+    assert as_whole == pytest.approx([0, 3.6, 3.4, 9.5, 5.8, 5, 7.6], abs=1e-3)
     assert as_prefix[-1] == pytest.approx(0, abs=1e-3)
 
 

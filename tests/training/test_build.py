@@ -157,17 +157,17 @@ def test_rare_words_can_be_left_out(tmp_path):
 
 
 def test_misspellings_can_be_left_out(tmp_path):
-    text = "so we receive it , I don't place\n" * 20_000 + "so recieve dont lace zorvik"
+    text = "so we receive it , I don't place\n" * 20_000 + "so recieve dont lace" + " zorvik" * 8
     kept = forms(model_from(tmp_path, text, drop_misspellings=True, min_word_count=1))
     assert kept >= {"receive", "don't", "lace", "zorvik"}
     assert not kept & {"recieve", "dont"}
 
 
-def test_word_forms_from_wordfreq_are_written_as_the_corpus_teaches(tmp_path):
+def test_word_forms_from_wordfreq_are_written_as_the_dictionary_has_them(tmp_path):
     text = "Wir sehen das Haus an der Straße, und zwölf Boxkämpfer jagen Viktor über den Deich."
     path = model_from(tmp_path, text, language="de", listed_words=30_000, min_word_count=1)
     assert forms(path) >= {"Rathaus", "Hauptstraße", "ansehen"}
-    assert not forms(path) & {"rathaus", "Hauptstrasse", "uber", "Uber"}
+    assert not forms(path) & {"rathaus", "Hauptstrasse", "uber"}
     assert NgramModel(path).unigram.sum() == pytest.approx(1, abs=1e-3)
 
 

@@ -33,6 +33,8 @@ class DocumentSource(CacheModel, Source):
     def __init__(self, lexicon: Lexicon, encoder: Encoder) -> None:
         super().__init__(lexicon, _PARAMETERS)
         self.encoder = encoder
+        self.left_out = ""
+        """The word at the cursor, which is not counted."""
 
     def mix(self, mix: Mix, context: Context) -> Mix:
         self.mix_into(mix.scores, context.ids, out=mix.scores)
@@ -73,6 +75,8 @@ class Document:
             self._focus, self._counted = lines, "\n".join(lines)
         old, self._counted = self._counted, cursor.head + cursor.rest
         self._replace(old, self._counted)
+        for source in self.sources:
+            source.left_out = cursor.prefix + cursor.tail
 
     def _replace(self, old: str, new: str) -> None:
         if old == new:

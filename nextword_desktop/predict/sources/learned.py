@@ -11,7 +11,8 @@ from nextword_desktop.predict.lexicon import Ids, Lexicon, with_room
 from nextword_desktop.predict.sources.cache_model import CacheModel, CacheParameters, total
 from nextword_desktop.predict.sources.source import Context, Interpolation, Mix, Source
 from nextword_desktop.storage import paths
-from nextword_desktop.text.tokenizer import CASE_HIDING
+from nextword_desktop.text import folding
+from nextword_desktop.text.tokenizer import CASE_HIDING, pieces
 
 _PARAMETERS = CacheParameters(2500.0, 0.85, ((5.0, 2.5), (1.5, 1.2), (1.0, 1.0)), 0.7, 1.0)
 FIRST_WEIGHT = 0.6
@@ -31,6 +32,8 @@ class LearnedSource(CacheModel, Source):
         self._leanings: Vector = np.zeros(lexicon.known, np.float32)
         self._times_used: Vector = np.zeros(lexicon.known, np.float32)
         self._unfaded = 0
+        self.added: set[str] = set()
+        """The stems of the words that were added on purpose, and of their parts."""
         self.weight = FIRST_WEIGHT
         """Its share of the mix, which follows how well it has predicted lately."""
 
@@ -40,6 +43,8 @@ class LearnedSource(CacheModel, Source):
 
     def add(self, counts: NgramCounts) -> Iterator[bool]:
         """In steps, so that others can have a turn."""
+        for word in counts.added:
+            self.added.update(map(folding.stem, [word, *(each.token for each in pieces(word))]))
         self._unfaded += counts.typed
         if self._unfaded > _FADE_EVERY:
             self.fade(0.5 ** (self._unfaded / HALF_LIFE))

@@ -18,6 +18,8 @@ class Context(NamedTuple):
     """For each word that the model lacks, 1 if some source has it."""
     learned_weight: float | None
     """In the place of the fitted one."""
+    variety: str
+    """Whose spellings are wanted: US, GB, or neither's."""
 
 
 class Interpolation(NamedTuple):

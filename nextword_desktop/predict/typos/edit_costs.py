@@ -5,7 +5,7 @@ letters: a weighted edit distance, computed for many words at once.
 """
 
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,25 +15,34 @@ from nextword_desktop.predict.typos.letters import letter_codes
 from nextword_desktop.storage import paths
 from nextword_desktop.text import folding
 
-_SWAPPED = 4.5
-_DOUBLE_TYPED_ONCE = 4.0
-_LEFT_OUT = 4.8
-_DOUBLED = 5.0
-_EXTRA_NEIGHBOUR = 7.0
-_EXTRA = 8.5
-_ALIKE_INSTEAD = 6.3
-_NEIGHBOUR_INSTEAD = 6.5
-_OTHER_INSTEAD = 9.0
-_ON_FIRST_LETTER = 1.0
+_SWAPPED = 3.6
+_DOUBLE_TYPED_ONCE = 3.4
+_LEFT_OUT = 3.8
+_DOUBLED = 3.6
+_EXTRA_NEIGHBOUR = 7.5
+_EXTRA = 9.5
+_ALIKE_INSTEAD = 5.8
+_NEIGHBOUR_INSTEAD = 5.0
+_OTHER_INSTEAD = 7.5
+_ON_FIRST_LETTER = 0.5
 CHEAPEST = _DOUBLE_TYPED_ONCE
 _MOST_LEFT_OUT = 3
-_NEVER = np.float32(1000)
+NEVER = np.float32(1000)
 
 
 class Costs(NamedTuple):
     as_prefix: Vector
     """Of the typed letters being some beginning of the word."""
     as_whole: Vector
+
+    @classmethod
+    def of(cls, by_length: Vector, lengths: NDArray[Any]) -> Self:
+        """From a row of costs for each length of the words' beginnings."""
+        used = np.arange(1, len(by_length) + 1)[:, None]
+        return cls(
+            np.where(used <= lengths, by_length, NEVER).min(axis=0),
+            np.where(used == lengths, by_length, NEVER).min(axis=0),
+        )
 
 
 class EditCosts:
@@ -69,7 +78,7 @@ class EditCosts:
         # Leaving out one more is then free, and a running minimum takes the place of a loop.
         instead -= left_out
         swap = _SWAPPED - left_out[1:] - left_out[:-1]
-        swapped = np.where(same[1:, :-1] & same[:-1, 1:], swap, _NEVER)
+        swapped = np.where(same[1:, :-1] & same[:-1, 1:], swap, NEVER)
         before = row = np.zeros((places + 1, count), np.float32)
         for index, extra in enumerate(self._extra_costs(typed.tolist())):
             new = row + extra
@@ -78,12 +87,7 @@ class EditCosts:
                 np.minimum(new[2:], before[:-2] + swapped[index - 1], out=new[2:])
             before, row = row, np.minimum.accumulate(new, out=new)
 
-        costs = row[1:] + left_out.cumsum(axis=0)
-        used = np.arange(1, places + 1)[:, None]
-        return Costs(
-            np.where(used <= lengths, costs, _NEVER).min(axis=0),
-            np.where(used == lengths, costs, _NEVER).min(axis=0),
-        )
+        return Costs.of(row[1:] + left_out.cumsum(axis=0), lengths)
 
     def _extra_costs(self, typed: list[int]) -> list[float]:
         costs = []

@@ -1,5 +1,6 @@
 """Every word's letters as arrays, so that thousands can be compared with a typo at once."""
 
+import sys
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -14,7 +15,6 @@ _WORD_ZONES = (range(4), range(2, 11))
 _LINE_END = ord("\n")
 # The small letters of Greek, Cyrillic, Hebrew and Arabic.
 _ALPHABETS = (range(0x3B1, 0x3CA), range(0x430, 0x460), range(0x5D0, 0x5EB), range(0x621, 0x64B))
-_TABLE_SIZE = 0x800
 
 
 @cache
@@ -22,7 +22,7 @@ def _codes() -> NDArray[np.uint8]:
     """By code point. The commonest alphabets take the bytes that no key in ASCII needs."""
     free = [*range(128, 256), *range(ord("A"), ord("Z") + 1), *range(_LINE_END + 1, 32)]
     letters = [*map(ord, "æðøþđħıłŋœŧ"), *(point for span in _ALPHABETS for point in span)]
-    codes = np.resize(np.array(free[len(letters) :], np.uint8), _TABLE_SIZE)
+    codes = np.resize(np.array(free[len(letters) :], np.uint8), sys.maxunicode + 1)
     codes[:128], codes[letters] = range(128), free[: len(letters)]
     return codes
 
@@ -31,8 +31,7 @@ def letter_codes(key: str) -> NDArray[np.uint8]:
     """One byte a letter. Only those of rarer scripts share one, and only among themselves."""
     if key.isascii():
         return np.frombuffer(key.encode(), np.uint8)
-    points = np.frombuffer(key.encode("utf-32-le"), np.uint32)
-    return _codes().take(np.where(points < _TABLE_SIZE, points, _TABLE_SIZE - 1 - points % 256))
+    return _codes()[np.frombuffer(key.encode("utf-32-le"), np.uint32)]
 
 
 class LetterTable:

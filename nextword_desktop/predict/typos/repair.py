@@ -1,23 +1,28 @@
 """The words that a typo may have been meant for, each with P(typed | word).
 
-Cheap tests narrow the vocabulary down, by the letters that a word lacks and how likely it is here,
-and then by their order. Only what could still win is compared letter by letter.
+Completion and correction both ask here. A word can be missed by the fingers or by the ear, and each
+has its own search and costs. Cheap tests narrow the vocabulary down, so that only what could still
+win is compared letter by letter.
 """
 
 import math
-from functools import cache, cached_property, lru_cache
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword_desktop.model import pronunciations
 from nextword_desktop.model.ngrams import Vector
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.lexicon import NO_IDS, Ids, Lexicon
 from nextword_desktop.predict.typos import edit_costs
-from nextword_desktop.predict.typos.edit_costs import EditCosts
+from nextword_desktop.predict.typos.edit_costs import Costs, EditCosts
 from nextword_desktop.predict.typos.letters import letter_codes
-from nextword_desktop.predict.typos.sounds import Sounds
+from nextword_desktop.predict.typos.sound_costs import SoundCosts
+from nextword_desktop.predict.typos.sound_rules import SoundRules
+from nextword_desktop.storage import paths
 from nextword_desktop.text import folding
 
 SHORTEST = 3
@@ -25,22 +30,16 @@ _LONGEST = 30
 _LETTERS_FOR_TWO_SLIPS = 5
 _MOST_SIFTED = 1200
 _MOST_COMPARED = 120
-# People look at the suggestions more when they have finished a word than on the way.
-_WHOLE_WORD_BONUS = 1.0
-_SOUNDS_THE_SAME = 6.0
-_SOUNDS_LIKE_ITS_START = 11.0
+# How many of the commonest words a search by ear goes through, and how many it brings back.
+_WIDE_SEARCH, _USUAL_SEARCH, _NARROW_SEARCH = (24_000, 90), (8000, 30), (3500, 20)
 _MISPLACED_MARK = 7.0
+_OTHER_MARKS = 2.5
 _MOST_COST = 26.0
-_LIKELIEST = math.exp(_WHOLE_WORD_BONUS - edit_costs.CHEAPEST)
-_BY_LETTERS_LACKING = np.exp(-5.0 * np.arange(10)).astype(np.float32)
+_BY_LETTERS_LACKING = np.exp(-4.0 * np.arange(10)).astype(np.float32)
 _BY_PAIRS_LACKING = np.exp(-3.0 * np.arange(_LONGEST)).astype(np.float32)
-
-# How common the word behind a slip has to be. Names resemble one another more than words do.
-_COMMON_WORD = 2e-6
-_COMMON_NAME = 2e-5
-_VERY_COMMON = 1e-3
-_ONE_LIKELY_SLIP, _ANY_ONE_SLIP, _TWO_SLIPS = 8.0, 10.1, 14.0
-_LONG_WORD = 8
+# Against a slip stands that the letters are a new word, at this cost and this more for each.
+_NEW_WORD, _NEW_LETTER = 5.0, 2.0
+_COMMON_WORD, _VERY_COMMON_WORD = 2e-6, 3e-5
 
 
 class Repairer:
@@ -48,43 +47,55 @@ class Repairer:
         self._lexicon = lexicon
         self._language = language
         self._slips = EditCosts(language)
-        self._commoner_than = cache(self._find_commoner_than)
-        self.is_likely_slip = lru_cache(maxsize=5000)(self._is_likely_slip)
+        self.meant = lru_cache(maxsize=5000)(self._meant)
+
+    def prepare(self) -> Iterator[bool]:
+        """Does in short steps what the first search would otherwise do at once."""
+        return self._by_ear.prepare()
 
     def repairs(self, scores: Vector, prefix: str, to_beat: float) -> tuple[Ids, Vector]:
         """Words that `prefix` does not begin, and their weights; only those that might win."""
         key = folding.key(prefix)
         if not SHORTEST <= len(key) <= _LONGEST:
             return NO_IDS, np.empty(0, np.float32)
-        typed = letter_codes(key)
-        by_sound, the_same = self._sounds.like(key)
-        sound_costs = np.full(len(by_sound), _SOUNDS_LIKE_ITS_START, np.float32)
-        sound_costs[:the_same] = _SOUNDS_THE_SAME - _WHOLE_WORD_BONUS
-        heard = _best(scores.take(by_sound) * np.exp(-sound_costs), to_beat, _MOST_COMPARED // 4)
-        words = np.concatenate(
-            [by_sound[heard], self._candidates(typed, scores, to_beat / _LIKELIEST)]
+        words = np.union1d(
+            self._by_ear.search(key, scores, *_USUAL_SEARCH, is_whole=False),
+            self._by_letters(key, scores, to_beat * math.exp(edit_costs.CHEAPEST)),
         )
-        words, places = np.unique(words, return_index=True)
-        as_prefix, as_whole = self._compare(typed, words)
-        costs = np.minimum(as_prefix, as_whole - _WHOLE_WORD_BONUS)
-        is_heard = places < len(heard)
-        costs[is_heard] = np.minimum(costs[is_heard], sound_costs[heard][places[is_heard]])
+        slipped, heard = self._compare(key, words), self._by_ear.costs(key, words)
+        costs = np.minimum(slipped.as_prefix, np.minimum(*heard))
 
         typed_marks = folding.marks(prefix)
         marks = self._lexicon.marks.take(words)
-        begun = as_prefix < 0.1
+        begun = slipped.as_prefix < 0.1
         costs[begun] = _MISPLACED_MARK
         wanted = (costs < _MOST_COST) & ~(begun & (marks & typed_marks == typed_marks))
         # An accent takes effort to type, so it is never a slip.
         wanted &= np.bitwise_count(marks) >= typed_marks.bit_count()
         return words[wanted], np.exp(-costs[wanted])
 
-    @cached_property
-    def _sounds(self) -> Sounds:
-        return Sounds(self._lexicon, self._language)
+    def corrections(self, scores: Vector, word: str, *, widely: bool) -> tuple[Ids, Vector]:
+        """Whole words that `word` may stand for, each with minus the logarithm of P(word | it)."""
+        key = folding.key(word)[:_LONGEST]
+        search = _WIDE_SEARCH if widely else _NARROW_SEARCH
+        words = self._by_ear.search(key, scores, *search, is_whole=True)
+        if widely or not self._by_ear.finds_slips:
+            words = np.union1d(words, self._by_letters(key, scores, 0))
+        slipped, heard = self._compare(key, words), self._by_ear.costs(key, words)
+        costs = -np.logaddexp(-slipped.as_whole, -heard.as_whole)
+        marks = np.bitwise_count(self._lexicon.marks.take(words))
+        costs[marks != folding.marks(word).bit_count()] += _OTHER_MARKS
+        wanted = (costs < 2 * _MOST_COST) & (words >= self._lexicon.vocabulary.first_word)
+        return words[wanted], costs[wanted]
 
-    def _candidates(self, typed: NDArray[np.uint8], scores: Vector, least: float) -> Ids:
-        spellings = self._lexicon.spellings
+    @cached_property
+    def _by_ear(self) -> SoundCosts | SoundRules:
+        if known := pronunciations.shipped(self._language):
+            return SoundCosts(self._lexicon, known)
+        return SoundRules(self._lexicon, self._language)
+
+    def _by_letters(self, key: str, scores: Vector, least: float) -> Ids:
+        typed, spellings = letter_codes(key), self._lexicon.spellings
         most_lacking = 1 if len(typed) < _LETTERS_FOR_TWO_SLIPS else 2
         lacking = spellings.lacking(typed, slice(len(scores)))
         words = (lacking <= most_lacking).nonzero()[0]
@@ -99,51 +110,38 @@ class Repairer:
         bounds = scores.take(words) * _BY_PAIRS_LACKING.take(breaks)
         return words[_best(bounds, 0, _MOST_COMPARED)]
 
-    def _compare(self, typed: NDArray[np.uint8], words: Ids) -> edit_costs.Costs:
+    def _compare(self, key: str, words: Ids) -> Costs:
+        typed = letter_codes(key)
         letters = self._lexicon.spellings.letters(words, self._slips.letters_needed(typed))
         return self._slips.costs(typed, *letters)
 
-    def _is_likely_slip(self, form: str) -> bool:
-        """Whether it is unknown, and a common word mistyped, unfinished or run together."""
-        lexicon = self._lexicon
-        key = folding.key(form)
-        if lexicon.vocabulary.find(form) != UNKNOWN_ID or len(key) > _LONGEST:
-            return False
+    def _meant(self, form: str) -> int | None:
+        """The common word that one which the model lacks is a misspelling of; None for a new word.
+
+        It is UNKNOWN_ID for a word that is unfinished, or two that are run together.
+        """
+        vocabulary, key = self._lexicon.vocabulary, folding.key(form)
+        unigram = self._lexicon.unigram[: self._lexicon.known]
+        if form.islower():
+            first, last = vocabulary.prefix_range(key)
+            halves = ({key[:cut], key[cut:]} for cut in range(1, len(key)))
+            is_unfinished = len(key) < SHORTEST or unigram[first:last].max(initial=0) > _COMMON_WORD
+            if is_unfinished or any(map(self._are_run_together, halves)):
+                return UNKNOWN_ID
         if len(key) < SHORTEST:
-            return form.islower()
-        if not form.islower():
-            return self._is_near(key, _COMMON_NAME, edits=1, cost=_ONE_LIKELY_SLIP)
-        first, last = lexicon.vocabulary.prefix_range(key)
-        if lexicon.unigram[first:last].max(initial=0) > _COMMON_WORD:
-            return True
-        if any(
-            key[:cut] in self._very_common and key[cut:] in self._very_common
-            for cut in range(2, len(key) - 1)
-        ):
-            return True
-        if len(key) >= _LONG_WORD:
-            return self._is_near(key, _COMMON_WORD, edits=2, cost=_TWO_SLIPS)
-        return self._is_near(key, _COMMON_WORD, edits=1, cost=_ANY_ONE_SLIP)
+            return None
+        words, costs = self.corrections(unigram, form, widely=True)
+        costs -= np.log(unigram.take(words))
+        is_slip = costs.min(initial=np.inf) < _NEW_WORD + _NEW_LETTER * len(key)
+        return int(words[costs.argmin()]) if is_slip else None
 
-    @cached_property
-    def _very_common(self) -> frozenset[str]:
-        words = np.flatnonzero(self._lexicon.unigram > _VERY_COMMON)
-        return frozenset(map(self._lexicon.vocabulary.key, words.tolist()))
-
-    def _is_near(self, key: str, frequency: float, *, edits: int, cost: float) -> bool:
-        typed, spellings = letter_codes(key), self._lexicon.spellings
-        words = self._commoner_than(frequency, len(key), edits)
-        words = words[spellings.lacking(typed, words) <= edits]
-        if len(words):
-            letters, _ = spellings.letters(words, len(typed) + 2)
-            words = words[_pairs_lacking(letters, typed[:, None]) <= 2 * edits]
-        return bool(len(words) and (self._compare(typed, words).as_whole < cost).any())
-
-    def _find_commoner_than(self, frequency: float, length: int, give_or_take: int) -> Ids:
-        words = np.flatnonzero(self._lexicon.unigram > frequency)
-        _, lengths = self._lexicon.spellings.letters(words, 0)
-        near: Ids = words[abs(lengths.astype(int) - length) <= give_or_take]
-        return near
+    def _are_run_together(self, words: set[str]) -> bool:
+        """A stop word and a common word, as in "alot"."""
+        found = map(self._lexicon.vocabulary.find, words)
+        return not words.isdisjoint(paths.profile(self._language).stop_words) and all(
+            word != UNKNOWN_ID and self._lexicon.unigram.item(word) > _VERY_COMMON_WORD
+            for word in found
+        )
 
 
 def _pairs_lacking(letters: NDArray[np.uint8], column: NDArray[np.uint8]) -> NDArray[np.uint8]:
