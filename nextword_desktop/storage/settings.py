@@ -14,6 +14,8 @@ from nextword_desktop.storage.atomic import PRIVATE, make_private_folder, replac
 from nextword_desktop.storage.paths import shipped_languages
 
 VERSION = 1
+MARKED_BY_DEFAULT = ("en", "de", "fi", "ru")
+"""The languages whose spelling check makes few enough false marks."""
 
 
 def _within(default: int, least: int, most: int) -> Any:
@@ -52,6 +54,11 @@ class Settings:
 
     languages: tuple[str, ...] = _checked(
         ("en",), lambda code: code in shipped_languages(), least=1
+    )
+    variety: str = _checked("", lambda variety: variety in ("", "US", "GB"))
+    """Of English. Empty until the first start has taken it from the system's locale."""
+    spelling_languages: tuple[str, ...] = _checked(
+        MARKED_BY_DEFAULT, lambda code: code in shipped_languages()
     )
     own_models: tuple[str, ...] = _checked((), _is_name)
     """The names of those that are on."""
@@ -162,7 +169,7 @@ class Store(Generic[Record]):
 
 
 def _parse_record(kind: Any, stored: dict[str, Any], faults: list[str]) -> Any:
-    """A field with a bad value takes its default, and a list loses only its bad items."""
+    """A field with a bad value takes its default. A list with good items loses only the bad."""
     values = {}
     for declared in dataclasses.fields(kind):
         if declared.name in stored:
@@ -181,7 +188,8 @@ def _parse(kind: Any, value: Any, declared: "Field[Any]", faults: list[str]) -> 
         if get_origin(kind) is tuple and isinstance(value, list):
             parsed = (_parse(get_args(kind)[0], item, declared, faults) for item in value)
             items = tuple(item for item in parsed if item is not None)
-            if rules.get("count", len(items)) == len(items) >= rules.get("least", 0):
+            least = rules.get("least", min(len(value), 1))
+            if rules.get("count", len(items)) == len(items) >= least:
                 return items
         elif type(value) is kind and rules.get("check", lambda _: True)(value):
             return clamped(declared.name, value) if "range" in rules else value

@@ -9,6 +9,7 @@ from typing import TypeVar
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QMenuBar
 
+from nextword_desktop.engine.marks import PlacedMark
 from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural.releases import RELEASES
 from nextword_desktop.storage import encoding, paths
@@ -23,6 +24,8 @@ from nextword_desktop.ui.learning.controls import LearningControls
 from nextword_desktop.ui.models.neural_controls import NeuralControls
 from nextword_desktop.ui.models.selection import selection_of, toggle_language
 from nextword_desktop.ui.models.workshop import Workshop
+from nextword_desktop.ui.spelling.controller import SpellingController
+from nextword_desktop.ui.spelling.menu import ContextMenu
 from nextword_desktop.ui.status_bar import StatusBar, language_name
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets import theme
@@ -32,6 +35,7 @@ T = TypeVar("T")
 _Key = QKeySequence.StandardKey
 _ZOOM_STEP, _KEYBOARD_STEP = 10, 40
 _NEWLINES = {"\n": "&LF (Linux, macOS)", "\r\n": "&CRLF (Windows)", "\r": "C&R (classic Mac)"}
+_VARIETIES = {"US": "&American (color, center)", "GB": "&British (colour, centre)"}
 _SAVE_ENCODINGS = [
     Encoding(),
     Encoding("utf-8", bom=True),
@@ -86,8 +90,7 @@ class Menus:
         self._add(menu, "&Paste", partial(self._on_focused, "paste"), _Key.Paste)
         self._add(menu, "Select &All", partial(self._on_focused, "selectAll"), _Key.SelectAll)
         self._add(menu, "C&opy All", lambda: self._tabs.current.editor.copy_all(), "Ctrl+Shift+C")
-        self.context_menu = QMenu(self._window)
-        self.context_menu.addActions(menu.actions())
+        self._edit_actions = menu.actions()
         menu.addSeparator()
         self._add(menu, "&Find…", partial(find.summon, replacing=False), _Key.Find)
         self._add(menu, "Find &Next", partial(find.step, 1), _Key.FindNext, "F3")
@@ -143,6 +146,7 @@ class Menus:
     ) -> None:
         menu = _add_menu(self._window.menuBar(), "&Words")
         status.language.setMenu(self._submenu(menu, "&Languages", self._fill_languages))
+        self._submenu(menu, "&English", lambda sub: self._fill_setting(sub, "variety", _VARIETIES))
         self._add(menu, "Mo&dels…", partial(self._show_models, workshop))
         self._submenu(menu, "Neu&ral Model", partial(self._fill_neural, neural))
         self._switch(menu, "Suggest &Phrases", "phrases")
@@ -157,6 +161,22 @@ class Menus:
         )
         self._add(menu, "Learn from My &Files…", learning.choose_files)
         self._add(menu, "Learn from a F&older…", learning.choose_folder)
+
+    def add_spelling_menu(self, spelling: SpellingController) -> None:
+        menu = _add_menu(self._window.menuBar(), "Spell&ing")
+        self._add(menu, "&Next Mark", spelling.go_to_next, "F11", "Ctrl+;")
+        add = self._add(menu, "A&dd to My Words", spelling.add, "Ctrl+Shift+D")
+        ignore = self._add(menu, "&Ignore", spelling.ignore, "Ctrl+Shift+I")
+        menu.addSeparator()
+        self._submenu(menu, "&Mark Mistakes In", self._fill_marked_languages)
+
+        def enable(mark: PlacedMark | None) -> None:
+            add.setEnabled(bool(mark and " " not in mark.written))
+            ignore.setEnabled(bool(mark))
+
+        enable(None)
+        spelling.current_changed.connect(enable)
+        self.context_menu = ContextMenu(self._window, spelling, [add, ignore], self._edit_actions)
 
     def add_help_menu(self) -> None:
         menu = _add_menu(self._window.menuBar(), "&Help")
@@ -195,6 +215,16 @@ class Menus:
             action.triggered.connect(lambda _on=False, code=code: toggle_language(services, code))
             action.setCheckable(True)
             action.setChecked(code in selection_of(services).languages)
+
+    def _fill_marked_languages(self, menu: QMenu) -> None:
+        marked = set(self._services.settings.spelling_languages)
+        for code in paths.shipped_languages():
+            toggled = tuple(sorted(marked ^ {code}))
+            change = partial(self._services.change_settings, spelling_languages=toggled)
+            action = menu.addAction(language_name(code))
+            action.triggered.connect(lambda _on=False, change=change: change())
+            action.setCheckable(True)
+            action.setChecked(code in marked)
 
     def _fill_neural(self, neural: NeuralControls, menu: QMenu) -> None:
         services = self._services

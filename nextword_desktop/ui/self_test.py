@@ -51,6 +51,7 @@ def self_test(model: Path | None, files: Sequence[Path] = ()) -> int:
             test.start()
             test.write()
             test.write_with_neural_model()
+            test.correct_spelling()
             for file in files:
                 test.work_on(file)
         finally:
@@ -94,6 +95,17 @@ class _Test:
                 pass
             with self._step("neural suggestions", self._gets_neural_answer):
                 self._type("for your ")
+
+    def correct_spelling(self) -> None:
+        window, editor = self.window, self.window.tabs.current.editor
+        state = window.spelling.state
+        with self._step("mark", lambda: any(each.written == "becuase" for each in state.marks)):
+            self._type("\nI stayed at home becuase it rained.")
+        with self._step("next mark", lambda: window.bar.buttons[0].label == "because"):
+            editor.select(editor.place()._replace(column=0))
+            window.bar.next_mark.click()
+        with self._step("correct", lambda: "home because it" in self._lines()[-1]):
+            send_key(editor, Qt.Key.Key_1, Qt.KeyboardModifier.ControlModifier)
 
     def work_on(self, file: Path) -> None:
         window, copy, page = self.window, self._folder / "copy.txt", self._folder / "report.html"

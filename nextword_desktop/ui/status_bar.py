@@ -24,6 +24,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._tab = current_tab
         self._saved_keys = 0
+        self._note = ""
         self._code, self._has_neural = "", False
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 6, 2)
@@ -53,6 +54,11 @@ class StatusBar(QStatusBar):
         self._saved_keys += keys
         self._timer.start()
 
+    def show_note(self, note: str) -> None:
+        """It stands in the place of the counts for as long as it is not empty."""
+        self._note = note
+        self._timer.start()
+
     def show_neural(self, is_on: bool) -> None:
         self._has_neural = is_on
         if self._code:
@@ -69,8 +75,10 @@ class StatusBar(QStatusBar):
         buffer, place = tab.editor.buffer, tab.editor.place()
         ends = NEWLINE_NAMES[buffer.newline]
         words = tab.word_count.words
-        self.words.setText("Counting words…" if words is None else _counted(words, "word"))
+        counted = "Counting words…" if words is None else _counted(words, "word")
+        self.words.setText(self._note or counted)
         self.saved.setText(f"{_counted(self._saved_keys, 'keystroke')} saved")
+        self.saved.setHidden(bool(self._note))
         for button, text in (
             (self.position, f"Line {place.line + 1:,}, column {place.column + 1:,}"),
             (self.encoding, str(tab.origin.encoding)),

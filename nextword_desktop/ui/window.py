@@ -23,6 +23,7 @@ from nextword_desktop.ui.learning.controls import LearningControls
 from nextword_desktop.ui.menus import Menus, nudge
 from nextword_desktop.ui.models.neural_controls import NeuralControls
 from nextword_desktop.ui.models.workshop import Workshop
+from nextword_desktop.ui.spelling.controller import SpellingController
 from nextword_desktop.ui.status_bar import StatusBar
 from nextword_desktop.ui.suggestions.bar import SuggestionBar
 from nextword_desktop.ui.suggestions.controller import SuggestionController
@@ -51,6 +52,7 @@ class Window(QMainWindow):
         self.keyboard = Keyboard(services)
         self.status = StatusBar(lambda: self.tabs.current)
         self.suggestions = SuggestionController(self.bar, services, load_predictor)
+        self.spelling = SpellingController(services, self.notices, self.suggestions)
         self.dwell = Dwell(self, services, self.bar.dwell_pause)
         self.learner = LearningController(self, services, self.suggestions)
         self.learning = LearningControls(
@@ -63,6 +65,7 @@ class Window(QMainWindow):
         self.menus.add_edit_menu(self.find_bar, self.line_bar)
         self.menus.add_view_menu()
         self.menus.add_words_menu(self.status, self.learning, self.neural, self.workshop)
+        self.menus.add_spelling_menu(self.spelling)
         self.menus.add_help_menu()
         self._discarded: set[Tab] = set()
         self._has_left = False
@@ -156,6 +159,9 @@ class Window(QMainWindow):
         self.suggestions.neural_changed.connect(
             lambda state, _: self.status.show_neural(state is Neural.ON)
         )
+        self.spelling.status_changed.connect(self.status.show_note)
+        self.spelling.add_requested.connect(self.learner.add_words)
+        self.learner.changed.connect(self.spelling.check_again)
         self.status.position.clicked.connect(self.line_bar.summon)
         self._splitter.splitterMoved.connect(self._on_keyboard_dragged)
         self.services.settings_changed.connect(self._apply_settings)
@@ -169,16 +175,18 @@ class Window(QMainWindow):
 
     def _on_tab_added(self, tab: Tab) -> None:
         self.suggestions.watch(tab.editor)
+        self.spelling.watch(tab.editor)
         self.find_bar.watch(tab.editor)
         self.status.watch(tab)
         self.learner.watch(tab)
         tab.editor.zoom_requested.connect(self.menus.zoom)
-        tab.editor.menu_requested.connect(self.menus.context_menu.popup)
+        tab.editor.menu_requested.connect(self.menus.context_menu.open_at)
         tab.editor.escaped.connect(self.line_bar.dismiss)
 
     def _on_current_changed(self) -> None:
         tab = self.tabs.current
         self.suggestions.follow(tab.editor)
+        self.spelling.follow(tab.editor)
         self.find_bar.follow(tab.editor)
         self.status.refresh()
         self.setWindowTitle(f"{tab.name.replace('[*]', '[*][*]')}[*] — Nextword")

@@ -120,6 +120,7 @@ def test_the_text_between_replaced_words_is_still_learned(writer, undone):
     writer.window.find_bar.replace_field.setText("big dog")
     writer.choose("Replace All")
     writer.wait(lambda: "dog" in writer.text)
+    writer.window.find_bar.dismiss()
     if undone:
         writer.editor.undo()
     writer.save()

@@ -141,3 +141,13 @@ def test_a_reading_that_cannot_be_done_in_time_is_not_waited_for(patient, neural
     neural_user.type("very ")
     assert neural_user.suggestions()[0] == "much"
     assert not any(each.is_neural for each in neural_user.answers[-2:])
+
+
+def test_finishing_a_word_does_not_wait_for_the_network(neural_user, gate):
+    neural_user.window.learner.change(lambda learner: learner.add_words("Zorvik"))
+    neural_user.wait(lambda: not neural_user.window.learner.queue.is_busy)
+    gate.clear()
+    for key in "Thank you ":
+        neural_user.type(key)
+        neural_user.suggestions()
+    assert neural_user.suggestions()[0] == "very"

@@ -22,7 +22,7 @@ from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.words import count_words
 from nextword_desktop.ui.widgets import theme
 
-WORDS = "thank you very much the we say hello über дом naïve London don't it is I zorb teh"
+WORDS = "thank you very much the we say hello über дом naïve London don't it is I zorb teh alot"
 PASTES = ["one\ntwo", "\tx ", "😀", "a\u00a0b", "<b>&amp;", "e\u0301 ", " ", "\n\n", "שלום"]
 SETTINGS = {
     "theme": list(theme.NAMES),
@@ -44,6 +44,8 @@ SETTINGS = {
         (True, False),
     ),
     "show_keyboard": [True, False],
+    "variety": ["US", "GB"],
+    "spelling_languages": [("en",), ("en",), ("de", "en"), ()],
 }
 WORD_AT_END = re.compile(r"(?:^|(?<=[ \n]))[A-Za-z]*\Z")
 
@@ -71,7 +73,7 @@ class Reference:
 class RandomUser:
     def __init__(self, start, folder, seed):
         self.rng, self.start, self.folder = random.Random(seed), start, folder
-        self.user = start(ModelSelection.load)
+        self.user = start(ModelSelection.load, spelling_languages=("en",))
         self.references = {self.user.tab: Reference()}
         self.weights = {
             self.type_word: 300,
@@ -79,6 +81,8 @@ class RandomUser:
             self.backspace: 70,
             self.accept: 150,
             self.take_phrase: 30,
+            self.correct: 15,
+            self.leave_a_search_running: 10,
             self.move: 90,
             self.undo_and_redo: 60,
             self.paste: 40,
@@ -112,6 +116,8 @@ class RandomUser:
         assert self.user.text == buffered == self.reference.text, action.__name__
         assert self.cursor() == self.reference.cursor, action.__name__
         assert self.user.tab.word_count.words in (None, count_words(buffered)), action.__name__
+        for mark in self.user.window.spelling.state.marks:
+            assert self.user.editor.buffer.between(mark.start, mark.end).text() == mark.written
 
     def cursor(self):
         return self.user.marked.index("‸")
@@ -155,12 +161,43 @@ class RandomUser:
 
     def accept(self):
         words, slot = self.user.suggestions(), self.rng.randrange(3)
-        if begun := self.begun_word():
+        if self.user.window.spelling.state.current:
+            self.take_correction(slot)
+        elif begun := self.begun_word():
             if self.rng.random() < 0.5:
                 self.user.press(f"Ctrl+{slot + 1}")
             else:
                 self.user.window.bar.buttons[slot].click()
             self.put(begun, words[slot])
+
+    def correct(self):
+        self.type(" teh ")
+        self.user.press("F11")
+        self.user.wait(lambda: not self.user.window.spelling.state.is_searching)
+        self.follow_jump()
+        if self.rng.random() < 0.1:
+            self.user.press(self.rng.choice(["Ctrl+Shift+I", "Ctrl+Shift+D"]))
+        elif self.user.window.spelling.state.current:
+            self.take_correction(self.rng.randrange(3))
+
+    def leave_a_search_running(self):
+        self.user.press("F11")
+        self.follow_jump()
+        self.type("x")
+
+    def follow_jump(self):
+        self.reference.has_added_space &= self.reference.cursor == self.cursor()
+        self.reference.cursor = self.cursor()
+
+    def take_correction(self, slot):
+        mark, word = (
+            self.user.window.spelling.state.current,
+            self.user.window.bar.buttons[slot].label,
+        )
+        start = self.reference.cursor - self.user.editor.place().column + mark.start.column
+        self.user.press(f"Ctrl+{slot + 1}")
+        if word:
+            self.reference.replace(start, start + len(mark.written), word)
 
     def take_phrase(self):
         self.type(" thank you ve")

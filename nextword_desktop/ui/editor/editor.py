@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QInputMethodEvent,
     QKeyEvent,
     QMouseEvent,
+    QPaintEvent,
     QResizeEvent,
     QWheelEvent,
 )
@@ -18,6 +19,7 @@ from nextword_desktop.text.accept import Edit, Space, accept, follow_up
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.text.profile import Profile
+from nextword_desktop.ui.editor.decorations import Decorations
 from nextword_desktop.ui.editor.grey_text import GreyText
 from nextword_desktop.ui.editor.hotkeys import AcceptKeys, is_back_tab
 from nextword_desktop.ui.editor.mouse import MouseTextArea
@@ -42,7 +44,10 @@ class Editor(MouseTextArea):
     phrase_requested = Signal(int)
     """So many of the grey words."""
     zoom_requested = Signal(int)
-    menu_requested = Signal(object)
+    menu_requested = Signal(object, object)
+    """With a point on the screen, and the place in the text that the menu is for."""
+    view_changed = Signal()
+    """It was scrolled or resized."""
     escaped = Signal()
     key_pressed = Signal()
 
@@ -58,13 +63,15 @@ class Editor(MouseTextArea):
         self._wheel = 0
         self.grey = GreyText(self)
         self.grey.chosen.connect(self.phrase_requested)
+        self.decorations = Decorations(self, self.grey)
+        for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
+            bar.valueChanged.connect(self.view_changed)
         for signal in (
             self.cursorPositionChanged,
             self.selectionChanged,
             self.stepped,
             self.replaced,
-            self.verticalScrollBar().valueChanged,
-            self.horizontalScrollBar().valueChanged,
+            self.view_changed,
         ):
             signal.connect(self.grey.clear)
         self.setAccessibleName("Text")
@@ -163,7 +170,15 @@ class Editor(MouseTextArea):
         super().focusOutEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.menu_requested.emit(event.globalPos())
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            point = self.viewport().mapFromGlobal(event.globalPos())
+            self.menu_requested.emit(event.globalPos(), self.place_at(point))
+        else:
+            self.menu_requested.emit(event.globalPos(), self.place())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.decorations.paint(event.rect())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -175,7 +190,7 @@ class Editor(MouseTextArea):
             super().wheelEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.grey.clear()
+        self.view_changed.emit()
         self._lay_out()
         super().resizeEvent(event)
 

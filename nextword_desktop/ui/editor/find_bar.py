@@ -225,7 +225,7 @@ class FindBar(QWidget):
         )
 
         corners = QPoint(0, 0), editor.viewport().rect().bottomRight()
-        top, bottom = (editor.place_of(editor.cursorForPosition(at).position()) for at in corners)
+        top, bottom = map(editor.place_at, corners)
         first = matches.first_from(top)
         last = matches.first_from(Place(bottom.line + 1, 0))
         tint = blend(editor.palette().base().color(), editor.palette().accent().color(), 0.16)

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QRect, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QWidget
-
-from nextword_desktop.ui.widgets.theme import blend
 
 
 class _Word(QAbstractButton):
@@ -18,11 +16,7 @@ class _Word(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        palette = self.palette()
-        grey = blend(palette.placeholderText().color(), palette.base().color(), 0.25)
-        painter = QPainter(self)
-        painter.setPen(palette.accent().color() if self.underMouse() else grey)
-        painter.drawText(0, self.fontMetrics().ascent(), self.text())
+        """It only takes clicks. `Decorations` paints its text."""
 
 
 class GreyText(QObject):
@@ -51,7 +45,6 @@ class GreyText(QObject):
         for button, word, (label, place) in zip(self.buttons, words[shown], places, strict=False):
             button.setText(label)
             button.setAccessibleName(f"Phrase up to {word}")
-            button.setFont(self._editor.font())
             button.setGeometry(place)
             button.show()
         self.words = tuple(words[shown][: len(places)])

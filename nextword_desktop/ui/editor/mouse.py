@@ -83,4 +83,4 @@ class MouseTextArea(TextArea):
         return Place(line, start), Place(line, end)
 
     def _place_under(self, event: QMouseEvent | QDropEvent) -> Place:
-        return self.place_of(self.cursorForPosition(event.position().toPoint()).position())
+        return self.place_at(event.position().toPoint())

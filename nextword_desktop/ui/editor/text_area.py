@@ -1,9 +1,10 @@
 """A text widget that keeps an exact copy of its text in a `Buffer`, with its own undo history."""
 
 import os
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import QMimeData, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QDropEvent,
     QInputMethodEvent,
@@ -23,6 +24,7 @@ from nextword_desktop.text.indenting import indent
 from nextword_desktop.text.words import next_start, previous_start
 from nextword_desktop.ui.editor import hotkeys, qt_text
 
+_LONG_LINE = 1000
 _ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _Key, _Modifier = QKeySequence.StandardKey, Qt.KeyboardModifier
 # What each key does with the way to the next word, and whether that leads forwards.
@@ -219,6 +221,31 @@ class TextArea(QPlainTextEdit):
 
     def place_of(self, position: int) -> Place:
         return qt_text.place_of(self.document(), self.buffer.lines, position)
+
+    def place_at(self, point: QPoint) -> Place:
+        return self.place_of(self.cursorForPosition(point).position())
+
+    def places_in(self, area: QRectF) -> tuple[Place, Place]:
+        """The first and the last in the rows of a part of the page, whichever way they run."""
+        sides, heights = (0, self.viewport().width()), (round(area.top()), round(area.bottom()) - 1)
+        places = [self.place_at(QPoint(x, y)) for x in sides for y in heights]
+        return min(places), max(places)
+
+    def box_of(self, line: int) -> QRectF:
+        """On the page. Qt lays out all the lines between it and the screen."""
+        block = self.document().findBlockByNumber(line)
+        return self.blockBoundingGeometry(block).translated(self.contentOffset())
+
+    def columns_in_view(self) -> Iterator[tuple[int, int, int]]:
+        """Each line on screen, with a first and a last column that include what is seen of it."""
+        page, inset = QRectF(self.viewport().rect()), self.fontMetrics().height() / 3
+        top, bottom = self.places_in(page)
+        for number in range(top.line, bottom.line + 1):
+            if (length := len(self.buffer.lines[number])) < _LONG_LINE:
+                yield number, 0, length
+            elif (box := self.box_of(number).adjusted(0, inset, 0, -inset)).intersects(page):
+                first, last = self.places_in(box.intersected(page))
+                yield number, first.column, last.column
 
     def _anchor(self) -> Place:
         return self.place_of(self.textCursor().anchor())

@@ -73,6 +73,9 @@ class LearningController(QObject):
         self.run(job)
         self.reload()
 
+    def add_words(self, text: str) -> None:
+        self.change(lambda learner: learner.add_words(text))
+
     def learn_from_files(
         self,
         paths: list[Path],

@@ -102,7 +102,7 @@ class WordsDialog(Dialog):
 
     def _set_up_pages(self) -> None:
         change = self._learner.change
-        self.learned.on_add(lambda text: change(lambda learner: learner.add_words(text)))
+        self.learned.on_add(self._learner.add_words)
         self.learned.on_selected(
             "&Delete", lambda words: change(lambda each: each.store.delete(words))
         )

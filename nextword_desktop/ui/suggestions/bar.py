@@ -1,14 +1,30 @@
-"""The three suggestion buttons, and the targets for "never suggest" and for pausing dwell."""
+"""The three suggestion buttons, and those for the next mark, "never suggest" and dwelling."""
 
-from PySide6.QtCore import Signal
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.ui.editor import hotkeys
+from nextword_desktop.ui.editor.decorations import draw_wave
 from nextword_desktop.ui.editor.editor import text_font
 from nextword_desktop.ui.widgets.tile import Look, Tile
 
 _TOP, _BOTTOM = 10, 4
+
+
+class _NextMark(Tile):
+    """Its label has a wavy line under it."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        palette, unit = self.palette(), self.height() / 40
+        with QPainter(self) as painter:
+            corner = QPointF(self.width() / 2 - 9 * unit, 26 * unit)
+            ink = palette.base() if self.isDown() else palette.brightText()
+            draw_wave(painter, corner, 18 * unit, 1.2 * unit, ink)
 
 
 class SuggestionBar(QWidget):
@@ -17,9 +33,12 @@ class SuggestionBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Suggestions")
+        self._about = ""
         self.buttons = [Tile() for _ in Settings.accept_keys]
+        self.next_mark = _NextMark("→", Look.QUIET)
+        self.next_mark.setAccessibleName("Next mark")
+        self.next_mark.setToolTip("Go to the next spelling mark")
         self.never = Tile("⊘", Look.QUIET)
-        self.never.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.never.setCheckable(True)
         self.never.setAccessibleName("Never suggest…")
         self.never.setToolTip("Never suggest: click this, and then the word")
@@ -30,26 +49,47 @@ class SuggestionBar(QWidget):
         for slot, button in enumerate(self.buttons):
             button.clicked.connect(lambda _checked=False, slot=slot: self.chosen.emit(slot))
             layout.addWidget(button, 2)
-        layout.addWidget(self.never)
+        for square in (self.next_mark, self.never):
+            square.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+            layout.addWidget(square)
         layout.addWidget(self.dwell_pause, 1)
         self.show_words([])
 
     def apply_settings(self, settings: Settings) -> None:
         font = text_font(settings)
         font.setPointSizeF(font.pointSizeF() * 1.08)
-        for tile in (*self.buttons, self.never, self.dwell_pause):
+        for tile in (*self.buttons, self.next_mark, self.never, self.dwell_pause):
             tile.setFont(font)
         self.setFixedHeight(round(2.1 * self.dwell_pause.fontMetrics().height()) + _TOP + _BOTTOM)
-        self.never.setFixedWidth(self.height() - _TOP - _BOTTOM)
+        for square in (self.next_mark, self.never):
+            square.setFixedWidth(self.height() - _TOP - _BOTTOM)
         self.dwell_pause.setVisible(settings.dwell)
         for slot, button in enumerate(self.buttons):
             button.hint = hotkeys.label("".join(settings.accept_keys[slot : slot + 1]))
-            button.setAccessibleDescription(f"Suggestion {slot + 1}. {button.hint}")
             button.update()
+        self._describe()
 
-    def show_words(self, words: list[str]) -> None:
+    def show_words(self, words: Sequence[str]) -> None:
+        self._show(words, {}, "")
+
+    def show_corrections(self, examples: Mapping[str, str], about: str) -> None:
+        """Each correction has an example, which may be empty. `about` says what is marked."""
+        self._show(list(examples), examples, about)
+
+    def _show(self, words: Sequence[str], examples: Mapping[str, str], about: str) -> None:
         for slot, button in enumerate(self.buttons):
             word = words[slot] if slot < len(words) else ""
-            button.set_label(word.replace("\n", " ↵ "))
+            button.set_label(word.replace("\n", " ↵ "), examples.get(word, ""))
             button.setAccessibleName(word or "No suggestion")
             button.setEnabled(bool(word))
+        if about or self._about:
+            self._about = about
+            self._describe()
+
+    def _describe(self) -> None:
+        for number, button in enumerate(self.buttons, 1):
+            example = button.note and f", as in “{button.note}”"
+            correction = self._about and f"Correction {number}{example}. {self._about}"
+            button.setAccessibleDescription(
+                f"{correction or f'Suggestion {number}.'} {button.hint}"
+            )

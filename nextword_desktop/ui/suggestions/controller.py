@@ -1,5 +1,6 @@
 """Joins the editors and the suggestion bar to the engine."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -28,11 +29,14 @@ if TYPE_CHECKING:
 
 class SuggestionController(QObject):
     suggested = Signal(object)
-    """The `Answer` that the bar now shows."""
+    """The `Answer` that the bar now shows, unless it holds corrections."""
     became_ready = Signal()
     became_unavailable = Signal(str)
     neural_changed = Signal(Neural, str)
     """With what went wrong, if it failed."""
+    caught_up = Signal()
+    """A large text or the learned words have been counted."""
+    correction_chosen = Signal(str)
     saved_keys = Signal(int)
     banning_changed = Signal(bool)
     banned = Signal(str)
@@ -44,6 +48,7 @@ class SuggestionController(QObject):
         """The next suggestion chosen is one never to show again."""
         self._editors: list[Editor] = []
         self._editor: Editor | None = None
+        self._corrections: list[str] | None = None
         self._guard = RepeatGuard(services)
         self._neural_held = False
         self._neural_on: bool | None = None
@@ -51,6 +56,7 @@ class SuggestionController(QObject):
         self._timer = single_shot(self, 0, self._ask)
         self._make_engine(ModelSelection.of(services.settings, services.own_models))
         bar.chosen.connect(self.accept)
+        self.caught_up.connect(self._timer.start)
         services.settings_changed.connect(self._configure)
         self._configure(services.settings)
 
@@ -98,20 +104,39 @@ class SuggestionController(QObject):
             self.is_banning = banning
             self.banning_changed.emit(banning)
 
+    def show_corrections(self, examples: Mapping[str, str] | None, about: str) -> None:
+        """They take the place of the suggestions, until None gives it back."""
+        self._corrections = None if examples is None else list(examples)
+        if examples is None:
+            self.bar.show_words(self._words())
+        else:
+            self.bar.show_corrections(examples, about)
+            if self._editor:
+                self._editor.grey.clear()
+
     def accept(self, slot: int) -> None:
-        editor, offer = self._editor, self.engine.offer
-        if not editor or not offer or slot >= len(offer.words):
+        editor, words = self._editor, self._words()
+        if not editor or slot >= len(words):
             return
         if self.is_banning:
             self._guard.allows()
             self.set_banning(False)
-            self.banned.emit(offer.words[slot])
+            self.banned.emit(words[slot])
+            return
+        if self._corrections:
+            if self._guard.allows():
+                self.correction_chosen.emit(words[slot])
             return
         space = self._services.settings.auto_space
         edit = self.engine.accept(slot, _cursor(editor)[0], id(editor), space=space)
         if edit and self._guard.allows():
             self.saved_keys.emit(editor.accept(edit))
             editor.setFocus()
+
+    def _words(self) -> list[str]:
+        if self._corrections is not None:
+            return self._corrections
+        return self.engine.offer.words if self.engine.offer else []
 
     def _on_neural(self, state: Neural, problem: str) -> None:
         self.neural_changed.emit(state, problem)
@@ -122,7 +147,7 @@ class SuggestionController(QObject):
         self.selection = selection
         self._neural_on = None
         ready, failed = self.became_ready.emit, self.became_unavailable.emit
-        listener = Listener(ready, failed, self._on_neural, self._timer.start)
+        listener = Listener(ready, failed, self._on_neural, self.caught_up.emit)
         post = self._services.dispatcher.post
         self.worker = ThreadedWorker(partial(self._load, selection), post, listener)
         self.engine = Engine(self.worker, self._show_words, self._show_phrase)
@@ -141,13 +166,14 @@ class SuggestionController(QObject):
         self._timer.start()
 
     def _show_words(self, answer: Answer) -> None:
-        self.bar.show_words(answer.words)
+        if self._corrections is None:
+            self.bar.show_words(answer.words)
         if self._editor:
             self._editor.profile = answer.profile
         self.suggested.emit(answer)
 
     def _show_phrase(self, answer: Answer) -> None:
-        editor = self._editor
+        editor = self._editor if self._corrections is None else None
         if editor and answer.phrase.words and self.is_current and not editor.grey.words:
             editor.grey.show(answer.phrase.words, answer.request.cursor.prefix)
 

@@ -11,6 +11,7 @@ from nextword_desktop.storage.atomic import leftovers
 from nextword_desktop.storage.own_models import OwnModels
 from nextword_desktop.storage.settings import Session, Settings, Store
 from nextword_desktop.ui.system.background import Dispatcher, IoQueue, single_shot
+from nextword_desktop.ui.system.locale import english_variety
 
 _RETRY_MS = 3000
 
@@ -43,6 +44,7 @@ class Services(QObject):
         self.settings, settings_problem = self._settings_store.load()
         self.session, session_problem = self._session_store.load()
         self.start_problems = list(filter(None, [settings_problem, session_problem]))
+        self.change_settings(variety=self.settings.variety or english_variety())
 
     def change_settings(self, **changes: Any) -> None:
         settings = dataclasses.replace(self.settings, **changes)

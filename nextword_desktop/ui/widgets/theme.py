@@ -22,18 +22,19 @@ class Theme(NamedTuple):
     selection: str
     selected_ink: str
     notice: str
+    mistake: str
 
 
 # fmt: off
 THEMES = {
     "light": Theme("#ffffff", "#1f2430", "#646b7a", "#f1f2f6", "#ffffff", "#e4e7ee",
-                   "#d3d7e0", "#3757d5", "#cbd8ff", "#11151d", "#fff4d6"),
+                   "#d3d7e0", "#3757d5", "#cbd8ff", "#11151d", "#fff4d6", "#d92b3a"),
     "dark": Theme("#1b1d23", "#e4e6ec", "#9ba2b1", "#24272f", "#353945", "#2b2f39",
-                  "#414655", "#8fa9ff", "#37478a", "#ffffff", "#453b1f"),
+                  "#414655", "#8fa9ff", "#37478a", "#ffffff", "#453b1f", "#ff7b82"),
     "high-contrast": Theme("#000000", "#ffffff", "#ffffff", "#000000", "#000000", "#000000",
-                           "#ffffff", "#ffe600", "#ffe600", "#000000", "#00305a"),
+                           "#ffffff", "#ffe600", "#ffe600", "#000000", "#00305a", "#ff8080"),
     "high-contrast-light": Theme("#ffffff", "#000000", "#000000", "#ffffff", "#ffffff", "#ffffff",
-                                 "#000000", "#0018c8", "#0018c8", "#ffffff", "#ffff9e"),
+                                 "#000000", "#0018c8", "#0018c8", "#ffffff", "#ffff9e", "#c00000"),
 }
 # fmt: on
 NAMES = {
@@ -82,6 +83,7 @@ def apply_theme(name: str) -> None:
         (theme.quiet_key, [role.AlternateBase]),
         (theme.line, [role.Mid]),
         (theme.accent, [role.Accent, role.Link]),
+        (theme.mistake, [role.BrightText]),
         (theme.selection, [role.Highlight]),
         (theme.selected_ink, [role.HighlightedText]),
     ):

@@ -12,6 +12,7 @@ _RADIUS = 7
 _PADDING = 6
 _SMALLEST_TEXT = 0.6
 _HINT_SIZE = 0.62
+_NOTE_SIZE = 0.7
 _Role = QPalette.ColorRole
 
 
@@ -30,12 +31,17 @@ class Tile(QAbstractButton):
         self.label = ""
         self.look = look
         self.hint = ""
+        self.note = ""
+        """A smaller line under the label."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.set_label(label)
 
-    def set_label(self, label: str) -> None:
+    def set_label(self, label: str, note: str = "") -> None:
+        if note != self.note:
+            self.note = note
+            self.update()
         if label != self.label:
             self.label = label
             self.setText(label.replace("&", "&&"))
@@ -58,6 +64,14 @@ class Tile(QAbstractButton):
         painter.drawRoundedRect(box, _RADIUS, _RADIUS)
 
         box.adjust(_PADDING, 0, -_PADDING, 0)
+        if self.note:
+            small = _scaled(self.font(), _NOTE_SIZE)
+            height = QFontMetricsF(small).height()
+            spare = (box.height() - height - QFontMetricsF(self.font()).height()) / 2
+            below = QRectF(box.left(), box.bottom() - spare - height, box.width(), height)
+            faint = ink if self.isDown() else self.palette().color(_Role.PlaceholderText)
+            _draw_fitted(painter, below, self.note, small, faint)
+            box.adjust(0, spare, 0, -spare - height)
         if self.hint:
             small = _scaled(self.font(), _HINT_SIZE)
             painter.setFont(small)
@@ -69,16 +83,7 @@ class Tile(QAbstractButton):
                 QFontMetricsF(self.font()).horizontalAdvance(self.label) < box.width() - 2 * room
             )
             box.adjust(room if centred else 0, 0, -room, 0)
-
-        # A long label shrinks, and then loses its middle: the ending is what tells words apart.
-        width = QFontMetricsF(self.font()).horizontalAdvance(self.label) + 2
-        font = _scaled(self.font(), max(_SMALLEST_TEXT, min(1, box.width() / width)))
-        shown = QFontMetricsF(font).elidedText(
-            self.label, Qt.TextElideMode.ElideMiddle, box.width() + _PADDING
-        )
-        painter.setFont(font)
-        painter.setPen(ink)
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, shown)
+        _draw_fitted(painter, box, self.label, self.font(), ink)
         painter.end()
 
     def _colours(self) -> tuple[QColor, QColor, QColor]:
@@ -93,6 +98,17 @@ class Tile(QAbstractButton):
         if self.underMouse() and self.isEnabled():
             fill, edge = blend(fill, accent, 0.08), accent
         return fill, edge, colour(_Role.ButtonText)
+
+
+def _draw_fitted(painter: QPainter, box: QRectF, text: str, font: QFont, ink: QColor) -> None:
+    """A long text shrinks, and then loses its middle: the ending is what tells words apart."""
+    width = QFontMetricsF(font).horizontalAdvance(text) + 2
+    font = _scaled(font, max(_SMALLEST_TEXT, min(1, box.width() / width)))
+    middle = Qt.TextElideMode.ElideMiddle
+    shown = QFontMetricsF(font).elidedText(text, middle, box.width() + _PADDING)
+    painter.setFont(font)
+    painter.setPen(ink)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, shown)
 
 
 def _scaled(font: QFont, factor: float) -> QFont:

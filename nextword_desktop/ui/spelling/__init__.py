@@ -1,0 +1,1 @@
+"""Spelling marks, their corrections, and the commands for them."""
