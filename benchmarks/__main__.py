@@ -11,12 +11,14 @@ from benchmarks.kills import kill_repeatedly
 from benchmarks.methods import methods
 from benchmarks.phrases import phrases
 from benchmarks.reporting import reporting
+from benchmarks.spelling import spelling
+from benchmarks.spelling_languages import spelling_languages
 from benchmarks.typist import typist
 from benchmarks.typos import typos
 
 _FOLDERS = {
     "peers": "holds score.py and the peers",
-    "texts": "holds dev/ and authors/",
+    "texts": "holds dev/, authors/ and spelling/",
     "sample": "a sample of the SwiftKey corpus",
     "corpus": "the English training text",
     "kenlm": "holds lmplz and build_binary",
@@ -27,6 +29,8 @@ _BENCHMARKS: dict[str, tuple[Callable[..., object], str]] = {
     "features": (features, "sample? bundle?"),
     "prediction": (prediction.prediction, "peers texts"),
     "typos": (typos, "texts"),
+    "spelling": (spelling, "peers texts"),
+    "spelling-languages": (spelling_languages, "texts"),
     "neural": (prediction.neural, "peers texts"),
     "phrases": (phrases, "texts"),
     "start": (window.start, ""),

@@ -5,13 +5,14 @@ import itertools
 import json
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -71,11 +72,17 @@ def prose(size: int, seed: int) -> str:
     return "\n".join(" ".join(words[at : at + 12]) + "." for at in range(0, len(words), 12))[:size]
 
 
+def misspelt(text: str) -> str:
+    """With two letters swapped in every third long word, so that there are marks to work on."""
+    turns = itertools.cycle([r"\1\3\2\4", r"\g<0>", r"\g<0>"])
+    return re.sub(r"\b([a-z]{2})([a-z])([a-z])([a-z]{3})", lambda m: m.expand(next(turns)), text)
+
+
 @contextlib.contextmanager
-def text_file(megabytes: int) -> Iterator[Path]:
+def text_file(megabytes: int, change: Callable[[str], str] = str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "text.txt")
-        path.write_text(prose(megabytes * 10**6, seed=1), encoding="utf-8")
+        path.write_text(change(prose(megabytes * 10**6, seed=1)), encoding="utf-8")
         yield path
 
 
@@ -117,9 +124,12 @@ def opening() -> None:
 
 
 def typing() -> None:
-    """Keys come 10 to 50 ms apart, from the moment that the file is open and still being read."""
+    """Keys come 10 to 50 ms apart, from the moment that the file is open and still being read.
+
+    Every 25th comes after a pause, in which the spelling check begins.
+    """
     for megabytes in (0, 1, 10):
-        with text_file(megabytes) as path:
+        with text_file(megabytes, misspelt) as path:
             percentiles = [
                 np.percentile(_key_to_paint(subject, _KEYS, 3, path), [50, 99])
                 for subject in SUBJECTS
@@ -145,15 +155,15 @@ def _key_to_paint(subject: str, count: int, seed: int, *files: Path) -> list[flo
     rng = random.Random(seed)
     with probe(subject, "type", *files) as running:
         running.read()
-        for character in keys:
-            time.sleep(rng.uniform(0.01, 0.05))
+        for number, character in enumerate(keys, 1):
+            time.sleep(rng.uniform(0.01, 0.05) + 0.25 * (number % 25 == 0))
             running.press(character)
         return [1000 * running.read() for _ in keys]
 
 
 def idle() -> None:
     shares = []
-    with text_file(1) as path:
+    with text_file(1, misspelt) as path:
         for subject in SUBJECTS:
             with probe(subject, "idle", path) as running:
                 running.read()
