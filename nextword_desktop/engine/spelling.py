@@ -97,6 +97,7 @@ class Spelling:
         self._marks = list(moved(self._marks, change, self._lines))
         self.current = self._in_view = self._search = None
         self._was_edited = True
+        self._ask([])  # A check that went on between the keys would slow each of them.
 
     def note_step(self, cursor: Place) -> None:
         """After the changes of a key or a command, the word at the cursor is being typed."""

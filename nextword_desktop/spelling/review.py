@@ -12,11 +12,11 @@ from nextword_desktop.spelling.request import Mark
 MOST_SUGGESTIONS = 5
 # These weights and costs were tuned together, on pupils' and adults' writing and on clean text.
 _COST_WEIGHT = 1.3
-_NEURAL_SHARE = 0.6
-_IN_DOCUMENT = 0.5
+_NEURAL_SHARE = 0.5
+_IN_DOCUMENT = 1.0
 _DOUBT, _DOUBT_IF_NEURAL = 1.0, -1.5
-_DOUBT_OF_A_JOIN, _DOUBT_OF_A_NAME, _DOUBT_OF_A_RARE_WORD = 2.5, 2.5, -3.0
-_TRUST_IN_THE_RATE, _POOR_RATE = 0.9, 0.03
+_DOUBT_OF_A_JOIN, _DOUBT_OF_A_NAME, _DOUBT_OF_A_RARE_WORD = 2.8, 2.5, -3.0
+_TRUST_IN_THE_RATE, _POOR_RATE = 0.6, 0.03
 _FAR_FETCHED = 13.0
 
 

@@ -1,62 +1,57 @@
-"""A text's number of words. An edit corrects it, and a large one is counted off the GUI thread."""
+"""A text's number of words. An edit corrects it, and a large one is counted between the keys."""
 
-import threading
-from functools import partial
+from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, Signal
 
 from nextword_desktop.text.words import count_words, words_added
 from nextword_desktop.ui.editor.text_area import Edited, TextArea
-from nextword_desktop.ui.system.background import Dispatcher, IoQueue, single_shot
+from nextword_desktop.ui.system.background import single_shot
 
 _LARGE_EDIT = 5000
+# A thread would contend for the interpreter at every step of painting a key.
+_CHARACTERS_AT_ONCE = 8000
 
 
 class WordCount(QObject):
     counted = Signal()
 
-    def __init__(self, editor: TextArea, dispatcher: Dispatcher) -> None:
+    def __init__(self, editor: TextArea) -> None:
         super().__init__(editor)
-        self._editor, self._queue = editor, IoQueue(dispatcher)
-        self._total: int | None = 0
-        self._added = 0
-        self._outdated = threading.Event()
+        self._editor, self._total = editor, 0
+        self._uncounted: Iterator[str] | None = None
         # Once for all the changes of one command.
-        self._timer = single_shot(self, 0, self._count_all)
+        self._start = single_shot(self, 0, self._begin)
+        self._next = single_shot(self, 0, self._count_some)
         editor.edited.connect(self._on_edit)
-        editor.replaced.connect(self._start_over)
+        editor.replaced.connect(self._start.start)
 
     @property
     def words(self) -> int | None:
         """None while they are being counted."""
-        return None if self._total is None else self._total + self._added
+        return None if self._uncounted or self._start.isActive() else self._total
 
     def stop(self) -> None:
-        self._timer.stop()
-        self._outdated.set()
-        self._queue.forget_results()
+        self._start.stop()
+        self._next.stop()
 
     def _on_edit(self, edited: Edited) -> None:
         change = edited.change
         if any(len(s.ends) + sum(map(len, s.pieces)) > _LARGE_EDIT for s in change[1:]):
-            self._start_over()
-        elif not self._timer.isActive():
-            self._added += words_added(change, edited.old_lines)
+            self._start.start()
+        elif not self._start.isActive():
+            self._total += words_added(change, edited.old_lines)
 
-    def _start_over(self) -> None:
-        self.stop()
-        self._total = None
-        self._timer.start()
+    def _begin(self) -> None:
+        self._total, self._uncounted = 0, iter(self._editor.buffer.lines.copy())
+        self._count_some()
 
-    def _count_all(self) -> None:
-        self._added, self._outdated = 0, threading.Event()
-        count = partial(_count, self._editor.buffer.lines.copy(), self._outdated)
-        self._queue.run(count, self._on_counted)
-
-    def _on_counted(self, total: int) -> None:
-        self._total = total
+    def _count_some(self) -> None:
+        size = 0
+        for line in self._uncounted or ():
+            self._total += count_words(line)
+            if (size := size + len(line) + 1) > _CHARACTERS_AT_ONCE:
+                self._next.start()
+                return
+        self._uncounted = None
         self.counted.emit()
-
-
-def _count(lines: list[str], outdated: threading.Event) -> int:
-    return sum(count_words(line) for line in lines if not outdated.is_set())

@@ -49,7 +49,7 @@ class Tab(QWidget):
         self._services, self._open_paths = services, open_paths
         self.files = IoQueue(services.dispatcher)
         self.editor = Editor(services.settings)
-        self.word_count = WordCount(self.editor, services.dispatcher)
+        self.word_count = WordCount(self.editor)
         self.notices = Notices()
         self.file = FileState(Origin())
         self.untitled_name = "Untitled"
