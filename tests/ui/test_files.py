@@ -47,26 +47,26 @@ def test_editing_one_place_changes_no_other_byte(user, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("case", "data", "encoding", "ends"),
+    ("data", "encoding", "ends"),
     [
-        ("F7", b"a\nb\n", "UTF-8", "LF"),
-        ("F7", b"a\r\nb\r\n", "UTF-8", "CRLF"),
-        ("F7", b"a\rb\r", "UTF-8", "CR"),
-        ("F7", b"a\r\nb\nc\r\nd", "UTF-8", "Mixed (CRLF)"),
-        ("F8", "10\u00a0km\n".encode(), "UTF-8", "LF"),
-        ("F9", "Nº\n".encode(), "UTF-8", "LF"),
-        ("F9", "abc\nä".encode(), "UTF-8", "LF"),
-        ("F9", ("plain text\n" * 30_000 + "ä").encode(), "UTF-8", "LF"),
-        ("F10", "Grüße für später, schön\r\n".encode("cp1252"), "Windows-1252", "CRLF"),
-        ("F11", "\ufeff私𐌰\n".encode("utf-16-le"), "UTF-16 LE with BOM", "LF"),
-        ("F11", "\ufeff私𐌰\n".encode("utf-16-be"), "UTF-16 BE with BOM", "LF"),
-        ("F11", "私𐌰\n".encode("utf-8-sig"), "UTF-8 with BOM", "LF"),
-        ("F12", b"trailing  \n\x0cfeed\nno end ", "UTF-8", "LF"),
-        ("empty", b"", "UTF-8", "LF"),
+        (b"a\nb\n", "UTF-8", "LF"),
+        (b"a\r\nb\r\n", "UTF-8", "CRLF"),
+        (b"a\rb\r", "UTF-8", "CR"),
+        (b"a\r\nb\nc\r\nd", "UTF-8", "Mixed (CRLF)"),
+        ("10\u00a0km\n".encode(), "UTF-8", "LF"),
+        ("Nº\n".encode(), "UTF-8", "LF"),
+        ("abc\nä".encode(), "UTF-8", "LF"),
+        (("plain text\n" * 30_000 + "ä").encode(), "UTF-8", "LF"),
+        ("Grüße für später, schön\r\n".encode("cp1252"), "Windows-1252", "CRLF"),
+        ("\ufeff私𐌰\n".encode("utf-16-le"), "UTF-16 LE with BOM", "LF"),
+        ("\ufeff私𐌰\n".encode("utf-16-be"), "UTF-16 BE with BOM", "LF"),
+        ("私𐌰\n".encode("utf-8-sig"), "UTF-8 with BOM", "LF"),
+        (b"trailing  \n\x0cfeed\nno end ", "UTF-8", "LF"),
+        (b"", "UTF-8", "LF"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_is_recognised_and_kept(user, file, case, data, encoding, ends):
+def test_a_file_is_recognised_and_kept(user, file, data, encoding, ends):
     file.write_bytes(data)
     user.open(file)
     status = user.window.status
