@@ -116,7 +116,8 @@ class Language:
 
     def is_real(self, word: str) -> bool:
         """For one that the neural model has spelt out, which has read many misspellings."""
-        return self.is_listed(word) or (not word.islower() and self.repairer.meant(word) is None)
+        could_be = not word.islower() or self.entry(word) & Entry.RARE_SMALL
+        return self.is_listed(word) or bool(could_be and self.repairer.meant(word) is None)
 
     def is_listed(self, word: str) -> bool:
         """In the dictionary as a common word or as a name, or else added by the user."""
