@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from nextword_desktop import Predictor
-from nextword_desktop.engine.worker import CheckJob, Worker
-from nextword_desktop.predict.request import Options
-from nextword_desktop.spelling.request import Mark, Passage, passages
+from nextword_desktop.engine.whole_text import marks_in
+from nextword_desktop.engine.worker import Worker
+from nextword_desktop.spelling.request import Mark
 
-Check = Callable[[list[str]], list[list[Mark]]]
+Check = Callable[[list[str]], Iterator[tuple[int, Mark]]]
 Case = tuple[str, int, str, str]
 """A line, where its mistake begins, the mistake, and the word that was meant."""
 
@@ -51,22 +51,6 @@ _TYPICAL = {
 }
 
 
-def marks_of(worker: Worker, options: Options, lines: list[str]) -> list[list[Mark]]:
-    """For each line, checked as a part of one document."""
-    worker.forget(0)
-    worker.edit(0, [], lines)
-    places, found = list(passages(lines)), dict[Passage, list[Mark]]()
-    job = CheckJob([passage for _, passage in places], options)
-    worker.check(job, lambda passage, marks, _: found.update({passage: marks}))
-    by_line: list[list[Mark]] = [[] for _ in lines]
-    for (line, column), passage in places:
-        by_line[line] += [
-            mark._replace(start=column + mark.start, end=column + mark.end)
-            for mark in found[passage]
-        ]
-    return by_line
-
-
 def slips(lines: list[str], alphabet: str) -> Iterator[Case]:
     """A letter is swapped, doubled, left out, added or changed, in words of four or more."""
     rng = random.Random(1)
@@ -89,18 +73,14 @@ def slips(lines: list[str], alphabet: str) -> Iterator[Case]:
 def _corrections(check: Check, cases: list[Case]) -> str:
     marked = first = 0
     for line, start, _, word in cases:
-        marks = [mark for mark in check([line])[0] if mark.start <= start < mark.end]
+        marks = [mark for _, mark in check([line]) if mark.start <= start < mark.end]
         marked += bool(marks)
         first += any(mark.suggestions[:1] == (word,) for mark in marks)
     return f"{marked / len(cases):.1%} marked, {first / len(cases):.1%} first, of {len(cases):,}"
 
 
 def _false_marks(check: Check, lines: list[str]) -> str:
-    marked = [
-        (line[mark.start : mark.end].lower(), mark)
-        for line, marks in zip(lines, check(lines), strict=True)
-        for mark in marks
-    ]
+    marked = [(lines[line][mark.start : mark.end].lower(), mark) for line, mark in check(lines)]
     words = sum(len(line.split()) for line in lines)
     on_words = sum(mark.is_word for _, mark in marked)
     of_case = sum(word == "".join(mark.suggestions[:1]).lower() for word, mark in marked)
@@ -113,7 +93,7 @@ def _false_marks(check: Check, lines: list[str]) -> str:
 def spelling_languages(texts: Path) -> None:
     for code, typical in _TYPICAL.items():
         predictor = Predictor(language=code)
-        check = partial(marks_of, Worker(predictor), predictor.options)
+        check = partial(marks_in, Worker(predictor), predictor.options)
         language = predictor.languages[0]
         lines = (texts / "dev" / f"{code}.txt").read_text(encoding="utf-8").splitlines()
         slipped = list(slips(lines, language.profile.alphabet))

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import nextword_desktop
 from nextword_desktop.cli.protocol import serve
-from nextword_desktop.engine.worker import CheckJob, Worker
+from nextword_desktop.engine.whole_text import marks_in
+from nextword_desktop.engine.worker import Worker
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.predict.request import Options
-from nextword_desktop.spelling.request import Mark, Passage, passages
+from nextword_desktop.spelling.request import Mark
 from nextword_desktop.storage.decoding import UnreadableError, decode
 from nextword_desktop.text import folding
 from nextword_desktop.text.tokenizer import Tokenizer
@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
     predictor = nextword_desktop.Predictor(language=options.language, neural=options.neural)
     listed = (line for path in options.words for line in _lines_of(str(path)))
     words = frozenset(map(folding.stem, Tokenizer().tokens("\n".join(listed))))
-    check = partial(_marks, Worker(predictor), replace(predictor.options, ignored_words=words))
+    check = partial(marks_in, Worker(predictor), replace(predictor.options, ignored_words=words))
     if options.jsonl:
         serve(partial(_reply, check))
         return 0
@@ -56,22 +56,6 @@ def run(options: argparse.Namespace) -> int:
             print(f"nextword-cli: {error}", file=sys.stderr)
             status = _FAILED
     return status
-
-
-def _marks(worker: Worker, options: Options, lines: list[str]) -> Iterator[tuple[int, Mark]]:
-    from nextword_desktop.predict.sources.document import check_length  # It needs numpy.
-
-    check_length(sum(map(len, lines)))
-    worker.forget(0)
-    worker.edit(0, [], lines)
-    found: dict[Passage, list[Mark]] = {}
-    for (line, column), passage in passages(lines):
-        if passage not in found:
-            worker.check(
-                CheckJob([passage], options), lambda each, marks, _: found.update({each: marks})
-            )
-        for mark in found[passage]:
-            yield line, mark._replace(start=column + mark.start, end=column + mark.end)
 
 
 def _lines_of(name: str) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nextword_desktop.model.dictionary import COMMON, Dictionary, Entry, shipped
+from nextword_desktop.model.dictionary import COMMON, Dictionary, Entry, entry_of, shipped
 from nextword_desktop.model.ngrams import NgramModel
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.encoder import Encoder, ids_of
@@ -131,7 +131,7 @@ class Language:
             self.model.vocabulary.forms_with_key(folding.key(word)) if self.model.is_clean else ()
         ):
             if form.lower() == spelling and not entry & COMMON:
-                entry |= Entry.RARE_SMALL if form.islower() else Entry.RARE_CAPITAL
+                entry |= entry_of(form, is_rare=True)
         stem = spelling.removesuffix(self.profile.possessive)
         return entry or (self._entry(stem) if stem and stem != spelling else entry)
 

@@ -2,20 +2,8 @@
 
 from dataclasses import replace
 
-from nextword_desktop.engine.worker import CheckJob, Worker
-from nextword_desktop.spelling.request import passages
-
-
-def marks(worker, options, text):
-    """Each as what is written, and its mark."""
-    lines, found = text.split("\n"), []
-    worker.forget(0)
-    worker.edit(0, [], lines)
-    job = CheckJob([passage for _, passage in passages(lines)], options)
-    worker.check(
-        job, lambda passage, new, _: found.extend((passage.text[m.start : m.end], m) for m in new)
-    )
-    return found
+from nextword_desktop.engine.whole_text import marks_in
+from nextword_desktop.engine.worker import Worker
 
 
 class Checking:
@@ -23,7 +11,10 @@ class Checking:
         self.predictor, self._worker = predictor, Worker(predictor)
 
     def marks(self, text, **options):
-        return marks(self._worker, replace(self.predictor.options, **options), text)
+        """Each as what is written, and its mark."""
+        lines = text.split("\n")
+        found = marks_in(self._worker, replace(self.predictor.options, **options), lines)
+        return [(lines[line][mark.start : mark.end], mark) for line, mark in found]
 
     def firsts(self, text, **options):
         """What is marked, each with its first suggestion."""

@@ -1,12 +1,11 @@
-from functools import cache, partial
+from functools import cache
 
 import pytest
 
-from benchmarks.spelling_languages import marks_of
 from nextword_desktop import Predictor
-from nextword_desktop.engine.worker import Worker
 from nextword_desktop.model import dictionary
 from nextword_desktop.storage import paths
+from tests.spelling.checking import Checking
 
 
 @pytest.fixture(scope="module")
@@ -17,8 +16,7 @@ def predictors():
 @pytest.fixture
 def firsts(predictors, language):
     """What is marked in a line, each with its first suggestion."""
-    check = partial(marks_of, Worker(predictors(language)), predictors(language).options)
-    return lambda line: {line[m.start : m.end]: m.suggestions[0] for m in check([line])[0]}
+    return Checking(predictors(language)).firsts
 
 
 @pytest.mark.parametrize(
