@@ -106,7 +106,8 @@ class Check:
         scores = self._scorer.expected(place.tokens.start)
         self._offer(place, self._candidates.corrections(place.written.text, scores))
         word = place.written.text
-        if word.islower() and self._language.is_listed(name := word[0].upper() + word[1:]):
+        name = word[0].upper() + word[1:]
+        if word.islower() and self._language.is_listed(name) and self._may_be_offered(name):
             # The model may never have met the name.
             rarity = _RARITIES.get(self._candidates.kind(name, ""), _NEW_NAME)
             place.others.append(Reading(name, (UNKNOWN_ID,), _CAPITAL_LEFT_OUT, rarity))

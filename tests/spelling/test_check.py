@@ -142,6 +142,12 @@ def test_the_filter_holds_for_corrections(english):
     assert english.firsts("What a load of shitt.", filter_profanity=False) == {"shitt": "shit"}
 
 
+def test_a_blocked_word_is_not_offered_with_a_capital(english):
+    assert "London" in english.marks("We went to london.")[0][1].suggestions
+    ((_, mark),) = english.marks("We went to london.", never_words=("london",))
+    assert "London" not in mark.suggestions
+
+
 def test_a_language_can_be_left_unmarked(english):
     assert english.marks("It is teh end.", spelling_languages=("de",)) == []
 
