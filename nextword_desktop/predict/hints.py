@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from nextword_desktop.predict.ensemble import Distribution
 from nextword_desktop.predict.language import Language
-from nextword_desktop.predict.request import Suggestion
+from nextword_desktop.predict.request import Answer, Suggestion
 from nextword_desktop.text import folding
 from nextword_desktop.text.cursor import Cursor, chunk_before, last_chunks
 from nextword_desktop.text.pairs import QUOTES
@@ -12,6 +13,15 @@ from nextword_desktop.text.tokenizer import starts_sentence
 _LIKELY_LETTERS = 3
 _LEAST_LETTER_CHANCE = 0.02
 _RARE = 2e-5
+
+
+def added_to(answer: Answer, ranked: list[Suggestion], distribution: Distribution) -> Answer:
+    cursor = answer.request.cursor
+    return answer._replace(
+        letters=likely_letters(ranked, cursor.prefix),
+        wants_capital=wants_capital(distribution.leading.language, cursor),
+        one_word=is_one_word([each.language for each in distribution.components], cursor),
+    )
 
 
 def likely_letters(ranked: list[Suggestion], prefix: str) -> str:

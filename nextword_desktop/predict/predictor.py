@@ -89,7 +89,6 @@ class Predictor:
 
     def suggest(self, request: Request, document: Document) -> Answer:
         """This changes no weight, no lexicon and no document."""
-        cursor = request.cursor
         distribution = self._distribution(request, document)
         following = partial(self._ensemble.distribution, request, document)
         ranked, phrase = [], Phrase()
@@ -103,13 +102,7 @@ class Predictor:
         answer = Answer(
             request, words, phrase, language.code, language.profile, distribution.is_neural
         )
-        if not request.wants_hints:
-            return answer
-        return answer._replace(
-            letters=hints.likely_letters(ranked, cursor.prefix),
-            wants_capital=hints.wants_capital(language, cursor),
-            one_word=hints.is_one_word(self.languages, cursor),
-        )
+        return hints.added_to(answer, ranked, distribution) if request.wants_hints else answer
 
     def commit(self, request: Request, document: Document, word: str) -> None:
         """`word` was written where `request` asked. The sources that foresaw it gain weight."""

@@ -88,6 +88,13 @@ class Settings:
     dwell_ms: int = _within(900, 200, 5000)
     repeat_guard_ms: int = _within(0, 0, 3000)
 
+    speech_percent: int = _within(100, 50, 200)
+    """The voice's speed."""
+    speak_words: bool = False
+    speak_sentences: bool = False
+    speak_choices: bool = False
+    """Speak a suggestion or a correction when it is pointed at or scanned."""
+
 
 @dataclass(frozen=True)
 class OpenTab:
