@@ -1,17 +1,14 @@
 """A converted model on the disk: where it is, what it consists of, and whether it is whole."""
 
-import json
-import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from nextword_desktop.errors import NextwordError
+from nextword_desktop.downloads.manifest import Manifest, folder_size
 from nextword_desktop.storage import paths
-from nextword_desktop.storage.atomic import replacing
 
-FORMAT_VERSION = 1
-GRAPH, WEIGHTS, TOKENIZER, MANIFEST = "graph.onnx", "weights.bin", "tokenizer.json", "neural.json"
+MANIFEST = Manifest("neural model", "neural.json", version=1)
+GRAPH, WEIGHTS, TOKENIZER = "graph.onnx", "weights.bin", "tokenizer.json"
 BLOCK = 64
 ZERO = 128
 MOST_TOKENS = 1024
@@ -40,41 +37,22 @@ class Installed:
     shape: Shape
     checksums: dict[str, int]
 
-    @classmethod
-    def seal(cls, folder: Path, name: str, shape: Shape) -> Self:
-        checksums = {file: _checksum(folder / file) for file in (GRAPH, WEIGHTS, TOKENIZER)}
-        manifest = {"name": name, "shape": asdict(shape), "checksums": checksums}
-        with replacing(folder / MANIFEST) as file:
-            whole = {"version": FORMAT_VERSION, "model": manifest, "checksum": _digest(manifest)}
-            file.write(json.dumps(whole, indent=1).encode())
-        return cls(folder, name, shape, checksums)
+    @staticmethod
+    def seal(folder: Path, name: str, shape: Shape) -> None:
+        MANIFEST.write(folder, (GRAPH, WEIGHTS, TOKENIZER), name=name, shape=asdict(shape))
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        try:
-            whole = json.loads((folder / MANIFEST).read_bytes())
-            if whole["version"] > FORMAT_VERSION:
-                raise NextwordError(
-                    f"The neural model in {folder} is from a newer Nextword. Update Nextword."
-                )
-            manifest = whole["model"]
-            if whole["checksum"] != _digest(manifest):
-                raise _damaged(folder / MANIFEST)
-            return cls(folder, manifest["name"], Shape(**manifest["shape"]), manifest["checksums"])
-        except (OSError, ValueError, LookupError, TypeError) as error:
-            raise _damaged(folder / MANIFEST) from error
+        return MANIFEST.read(
+            folder,
+            lambda model: cls(folder, model["name"], Shape(**model["shape"]), model["checksums"]),
+        )
 
     def verify(self) -> None:
-        """A flipped bit in the weights would raise no error, and only make the words worse."""
-        for file, expected in self.checksums.items():
-            try:
-                if _checksum(self.folder / file) != expected:
-                    raise _damaged(self.folder / file)
-            except OSError as error:
-                raise _damaged(self.folder / file) from error
+        MANIFEST.verify(self.folder, self.checksums)
 
     def size(self) -> int:
-        return sum(file.stat().st_size for file in self.folder.iterdir())
+        return folder_size(self.folder)
 
 
 def users_folder(home: Path) -> Path:
@@ -84,21 +62,3 @@ def users_folder(home: Path) -> Path:
 def find(home: Path) -> Path | None:
     """The user's own choice comes before the one in a bundle."""
     return next((folder for folder in (users_folder(home), SHIPPED) if folder.is_dir()), None)
-
-
-def _damaged(file: Path) -> NextwordError:
-    return NextwordError(
-        f"The neural model is damaged: {file} is missing or has changed. Install the model again."
-    )
-
-
-def _digest(manifest: object) -> int:
-    return zlib.crc32(json.dumps(manifest).encode())
-
-
-def _checksum(path: Path) -> int:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return checksum

@@ -1,26 +1,18 @@
 """The published models that can be installed, each pinned to one revision and its hashes."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
+from nextword_desktop.downloads import release
 from nextword_desktop.storage import paths
 
 _TOKENIZER = "15869f0f89864b61e54afdef954c68d8ab69daecd4ae4db23d6c57171238f7af"
 
 
-class Release(NamedTuple):
-    repository: str
-    revision: str
-    download_mb: int
-    installed_mb: int
-    hashes: dict[str, str]
-    """SHA-256 by file. That of a JSON file is of its data, however it was saved."""
+@dataclass(frozen=True)
+class Release(release.Release):
     adapter: Path | None = None
     """A small change to the weights that fits them to everyday writing."""
-
-    @property
-    def name(self) -> str:
-        return self.repository.rpartition("/")[2]
 
 
 RELEASES = {

@@ -4,6 +4,7 @@ import http.server
 import json
 import shutil
 import threading
+from dataclasses import replace
 
 import huggingface_hub
 import pytest
@@ -110,7 +111,7 @@ def test_cancelling_leaves_nothing(hub, release, target, task):
 
 def test_a_full_disk(release, source, target, monkeypatch):
     with pytest.raises(NextwordError, match="disk is too full"):
-        installing.install(release._replace(download_mb=10**12), target, quiet)
+        installing.install(replace(release, download_mb=10**12), target, quiet)
 
     def fail(_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -122,7 +123,7 @@ def test_a_full_disk(release, source, target, monkeypatch):
 
 
 def test_a_folder_must_hold_a_known_model(release, source, target, tmp_path):
-    other = tiny.publish(tmp_path / "other", seed=2)[1]._replace(repository="makers/Other")
+    other = replace(tiny.publish(tmp_path / "other", seed=2)[1], repository="makers/Other")
     for name in ("config.json", "tokenizer.json"):
         resaved = json.dumps(json.loads((source / name).read_text()), indent=3)
         (source / name).write_text(resaved, encoding="utf-16", newline="\r\n")

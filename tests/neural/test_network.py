@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -54,7 +55,7 @@ def test_an_adapter_is_added_to_the_weights(tmp_path):
     rng, name = np.random.default_rng(1), "model.layers.1.mlp.up_proj.weight"
     up, down = rng.normal(0, 0.3, (tiny.INNER, 2)), rng.normal(0, 0.3, (2, tiny.WIDTH))
     save_file({f"{name}.up": up.astype("f2"), f"{name}.down": down.astype("f2")}, tmp_path / "a")
-    release = release._replace(adapter=tmp_path / "a")
+    release = replace(release, adapter=tmp_path / "a")
     model = installing.install_from(tmp_path / "source", [release], tmp_path / "n", lambda *_: 0)
     found = KvCache(Network(model, 1)).read([0, 40, 50])
     adapted = {**weights, name: weights[name].astype(float) + up @ down}

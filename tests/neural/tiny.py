@@ -6,6 +6,7 @@ import ml_dtypes
 import numpy as np
 from safetensors.numpy import save_file
 
+from nextword_desktop.downloads.release import file_hash
 from nextword_desktop.neural import installing
 from nextword_desktop.neural.releases import Release
 
@@ -61,7 +62,7 @@ def publish(folder, seed=1):
     save_file(weights, folder / "model.safetensors")
     (folder / "config.json").write_text(json.dumps(config, indent=1))
     (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
-    hashes = {file.name: installing.file_hash(file) for file in sorted(folder.iterdir())}
+    hashes = {file.name: file_hash(file) for file in sorted(folder.iterdir())}
     return weights, Release("makers/Tiny", "0" * 40, 1, 1, hashes)
 
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from tqdm import tqdm
 
+from nextword_desktop.downloads.release import Release
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.neural.releases import Release
 
 
-def download(release: Release, folder: Path, advance: Callable[[float], object]) -> None:
+def fetch(release: Release, folder: Path, advance: Callable[[float], object]) -> Path:
+    """Returns the folder, inside `folder`, that holds the files."""
     # The client reads these when it is imported. With them it reports nothing about this machine,
     # and writes nothing outside `folder`.
     os.environ.update(
@@ -40,6 +41,7 @@ def download(release: Release, folder: Path, advance: Callable[[float], object])
                 hf_hub_download(
                     release.repository,
                     name,
+                    subfolder=release.subfolder,
                     revision=release.revision,
                     local_dir=folder,
                     token=False,
@@ -57,3 +59,4 @@ def download(release: Release, folder: Path, advance: Callable[[float], object])
                 else "there is no connection to the server, or it broke. Check your network"
             )
             raise NextwordError(f"Cannot download {release.name}: {cause}.") from error
+    return folder / release.subfolder

@@ -1,0 +1,1 @@
+"""Published models that the user asks for: fetching, installing and checking them."""
