@@ -76,7 +76,9 @@ def kill_repeatedly(kills: int, seed: int, longest_run: float = 2.6) -> Outcome:
             lost = [at for at, typed, _ in history if typed[0] > back[0] or typed[1] > back[1]]
             seconds = killed_at - lost[0] if lost else 0.0
             assert seconds <= PROMISED_SECONDS, f"{seconds:.2f} s of typing were lost"
-            assert not history or all(map(int.__ge__, back, history[0][1])), "older text was lost"
+            assert not history or all(map(int.__ge__, back, history[0][1], strict=False)), (
+                "older text was lost"
+            )
             saved = path.read_bytes()
             typed = len(saved.replace(b"\r\n", b"\n")) - len(_ABOVE) - len(_BELOW)
             assert saved == _on_disk(typed), "the file is neither an old version nor a new one"

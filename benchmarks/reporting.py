@@ -33,7 +33,9 @@ def enlarged(sample: Path, folder: Path, copies: int) -> Path:
         with (folder / f"{number}.txt").open("w", encoding="utf-8") as file:
             for seed in range(copies):
                 swap = _swaps(chunks, random.Random(seed))
-                file.writelines(" ".join(map(swap.get, line, line)) + "\n" for line in lines)
+                file.writelines(
+                    " ".join(map(swap.get, line, line, strict=True)) + "\n" for line in lines
+                )
     return folder
 
 

@@ -28,7 +28,7 @@ _KEYS = 1000
 
 
 class Probe:
-    def __init__(self, child: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, child: subprocess.Popen[bytes]) -> None:
         self.child = child
         self.started = time.monotonic()
 

@@ -23,11 +23,18 @@ libwayland-cursor.so.0:libwayland-cursor0
 
 say() { printf 'nextword: %s\n' "$*" >&2; }
 
+# ONNX Runtime has no build for a later one yet.
+version=$(cat "$root/.python-version")
+
+is_right_python() {
+    [ "$("$1" -c 'import sys; print(*sys.version_info[:2], sep=".")' 2>/dev/null)" = "$version" ]
+}
+
 find_python() {
-    for python in ${PYTHON:+"$PYTHON"} python3 python3.14 python3.13 python3.12 python3.11 python; do
-        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
+    for python in ${PYTHON:+"$PYTHON"} "python$version" python3 python; do
+        is_right_python "$python" && return
     done
-    say "Python 3.11 or newer is needed. Install it, or set PYTHON to its path."
+    say "Python $version is needed. Install it, or set PYTHON to its path."
     exit 1
 }
 
@@ -84,7 +91,7 @@ set_up() {
     stamp=$venv/set-up-for-$1
     extras=$2
     shift 2
-    state="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" "$root/scripts/setup.sh" | cksum)"
+    state="$root $version $(cat "$root/pyproject.toml" "$root/constraints.txt" "$root/scripts/setup.sh" | cksum)"
     [ -x "$bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$state" ] && return
 
     find_python
@@ -92,7 +99,8 @@ set_up() {
     complete=yes
     install_system_packages "$@" || complete=
     say "Installing the Python packages into $venv"
-    "$bin/python" -m pip --version >/dev/null 2>&1 || "$python" -m venv --clear "$venv"
+    is_right_python "$bin/python" && "$bin/python" -m pip --version >/dev/null 2>&1 ||
+        "$python" -m venv --clear "$venv"
     (cd "$root" && pip_install "$bin/python" --editable ".$extras")
     [ -z "$complete" ] || echo "$state" >"$stamp"
 }

@@ -113,7 +113,7 @@ def _result(
             for number, tally in typed:
                 tallies[number].add(tally)
                 advance(int(tally[WORDS]))
-    rows = list(map(scores_of, (source.name for source in trial.sources), tallies))
+    rows = list(map(scores_of, (source.name for source in trial.sources), tallies, strict=True))
     size = candidate.path.stat().st_size + predictor.neural_size
     return Result(
         candidate.name, model.smoothing, model.order, candidate.neural, size, rows, mean_of(rows)

@@ -71,12 +71,12 @@ def keystrokes(text: str, look: Callable[[int], Answer | None]) -> Iterator[Keys
 class Tally:
     products: NDArray[np.float64] = field(default_factory=lambda: np.zeros((LINES + 1,) * 2))
     """Over all lines, the sum of each of a line's counts times each other one."""
-    seconds: "array[float]" = field(default_factory=lambda: array("f"))
+    seconds: array[float] = field(default_factory=lambda: array("f"))
 
     def __getitem__(self, count: int) -> float:
         return self.products.item(count, LINES)
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         self.products += other.products
         self.seconds += other.seconds
 

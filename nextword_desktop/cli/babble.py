@@ -7,7 +7,7 @@ from nextword_desktop.cli.input_options import language_code
 from nextword_desktop.errors import NextwordError
 
 
-def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = commands.add_parser("babble", help="write random text", description=__doc__)
     add = parser.add_argument
     add("opening", nargs="?", default="", metavar="TEXT", help="words to begin each sentence with")

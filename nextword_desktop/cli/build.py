@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _SMOOTHINGS = ("kneser-ney", "stupid-backoff", "katz", "add-one")
 
 
-def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = commands.add_parser("build", help="build a model", description=__doc__)
     add = parser.add_argument
     add(
@@ -113,7 +113,7 @@ def run(options: argparse.Namespace) -> None:
     )
 
 
-def _recipe(options: argparse.Namespace) -> "Recipe":
+def _recipe(options: argparse.Namespace) -> Recipe:
     from nextword_desktop.training.recipe import Recipe, Source, read_recipe
 
     if not options.recipe:

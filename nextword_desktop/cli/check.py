@@ -26,7 +26,7 @@ Check = Callable[[list[str]], Iterator[tuple[int, Mark]]]
 """For some lines, each mark with the number of its line."""
 
 
-def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = commands.add_parser("check", help="check spelling", description=__doc__)
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="plain text or Markdown (default: stdin)")

@@ -24,7 +24,7 @@ _HEADINGS = (
 )
 
 
-def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = commands.add_parser("evaluate", help="measure models on a text", description=__doc__)
     add = parser.add_argument
     add("inputs", nargs="+", type=Path, metavar="FILE", help="test text: files, folders, archives")
@@ -99,7 +99,7 @@ def named_models(given: Sequence[str], language: str) -> list[tuple[str, Path]]:
     ]
 
 
-def table(results: "Sequence[Result]") -> str:
+def table(results: Sequence[Result]) -> str:
     """Each source has its models under one another."""
     several = len(results[0].sources) > 1
     columns = [[*result.sources, *([result.mean] if several else [])] for result in results]
@@ -118,7 +118,7 @@ def table(results: "Sequence[Result]") -> str:
     )
 
 
-def _cells(result: "Result", scores: "Scores") -> tuple[str, ...]:
+def _cells(result: Result, scores: Scores) -> tuple[str, ...]:
     return (
         scores.name,
         result.name + (" + neural" if result.neural else ""),

@@ -13,7 +13,7 @@ _SPLIT_HELP = {
 }
 
 
-def add_input_options(parser: argparse.ArgumentParser, part: "Part") -> None:
+def add_input_options(parser: argparse.ArgumentParser, part: Part) -> None:
     """`part` is the side of --split that the command reads. With "all" there is no such option."""
     add = parser.add_argument_group("choosing the text").add_argument
     add(
@@ -46,7 +46,7 @@ def add_input_options(parser: argparse.ArgumentParser, part: "Part") -> None:
     parser.set_defaults(part=part, split=None)
 
 
-def selection_from(options: argparse.Namespace) -> "Selection":
+def selection_from(options: argparse.Namespace) -> Selection:
     # Imported here, so that `predict` does not pay for them.
     from nextword_desktop.training.cleaning import STEPS, Cleaning
     from nextword_desktop.training.selection import Selection

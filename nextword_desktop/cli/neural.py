@@ -10,7 +10,7 @@ from nextword_desktop.neural.releases import DEFAULT, RELEASES
 from nextword_desktop.storage.paths import user_folder
 
 
-def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = commands.add_parser("neural", help="manage the neural model", description=__doc__)
     actions = parser.add_subparsers(required=True, metavar="ACTION")
     installing = actions.add_parser("install", help="download it, and convert it")

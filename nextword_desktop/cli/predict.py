@@ -17,7 +17,7 @@ from nextword_desktop.storage.decoding import UnreadableError, decode
 from nextword_desktop.text.cursor import Cursor
 
 
-def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = commands.add_parser("predict", help="suggest the next word", description=__doc__)
     given = parser.add_mutually_exclusive_group()
     given.add_argument(

@@ -25,7 +25,7 @@ def add_bar_option(add: Callable[..., object]) -> None:
     )
 
 
-def progress_from(options: argparse.Namespace) -> "closing[Progress]":
+def progress_from(options: argparse.Namespace) -> closing[Progress]:
     from nextword_desktop.training.progress import Progress  # `predict` need not pay for it.
 
     return closing(Progress(options.progress, as_json=options.progress_json))

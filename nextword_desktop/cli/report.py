@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from nextword_desktop.training.progress import Progress
 
 
-def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = commands.add_parser("report", help="describe text or a model", description=__doc__)
     add = parser.add_argument
     add(
@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     print(f"Wrote {options.output}.", file=sys.stderr)
 
 
-def _write(options: argparse.Namespace, progress: "Progress") -> None:
+def _write(options: argparse.Namespace, progress: Progress) -> None:
     # Imported here, so that `predict` does not pay for them.
     from nextword_desktop.analysis.report import corpus_report, model_report
     from nextword_desktop.analysis.report.page import DRAWING, Outputs

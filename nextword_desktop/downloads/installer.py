@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -17,13 +16,12 @@ from nextword_desktop.storage.atomic import make_private_folder, sync_folder
 Advance = Callable[[str, float], object]
 """Is told the task at hand, and how much of the whole job is done."""
 
-R = TypeVar("R", bound=Release)
 
 _DOWNLOADED = 0.9
 
 
 @dataclass(frozen=True)
-class Installer(Generic[R]):
+class Installer[R: Release]:
     noun: str
     """What messages call the model."""
     convert: Callable[[R, Path, Path, Callable[[float], object]], object]

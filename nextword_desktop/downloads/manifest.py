@@ -5,12 +5,10 @@ import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.atomic import replacing
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ class Manifest:
             whole = {"version": self.version, "model": model, "checksum": _digest(model)}
             file.write(json.dumps(whole, indent=1).encode())
 
-    def read(self, folder: Path, make: Callable[[dict[str, Any]], T]) -> T:
+    def read[T](self, folder: Path, make: Callable[[dict[str, Any]], T]) -> T:
         """`make` is given the facts and "checksums". If they do not suit it, that is damage."""
         try:
             whole = json.loads((folder / self.file).read_bytes())

@@ -31,6 +31,6 @@ def file_hash(path: Path) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()
         try:
             data = json.loads(file.read(_LARGEST_JSON))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return ""
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()

@@ -41,7 +41,7 @@ class NeuralThread:
     def __init__(
         self,
         folder: Path,
-        lexicon: "Lexicon",
+        lexicon: Lexicon,
         wake: threading.Condition,
         is_overtaken: Callable[[], object],
         report: Callable[[Neural, str], object],
@@ -72,13 +72,13 @@ class NeuralThread:
     def wait(self, seconds: float) -> None:
         self._thread.join(seconds)
 
-    def do_when_idle(self, work: "Callable[[Scorer], Iterator[bool]]") -> None:
+    def do_when_idle(self, work: Callable[[Scorer], Iterator[bool]]) -> None:
         """Step by step, while nobody has asked for a forecast for a moment."""
         with self._wake:
             self.background.append(work)
             self._wake.notify_all()
 
-    def forecast(self, prompt: "Prompt", expected: "Vector") -> "Forecast | None":
+    def forecast(self, prompt: Prompt, expected: Vector) -> Forecast | None:
         """If this gives up, the work goes on, and the word's next letter finds it done."""
 
         def is_done() -> bool:
@@ -104,7 +104,7 @@ class NeuralThread:
         is_late = self.deadline is not None and self._ready_at > self.deadline
         return is_late or self._stopped or bool(self._is_overtaken())
 
-    def _run(self, folder: Path, lexicon: "Lexicon") -> None:
+    def _run(self, folder: Path, lexicon: Lexicon) -> None:
         try:
             self._serve(folder, lexicon)
         except Exception as error:  # noqa: BLE001 - `explain` reports what it does not expect.
@@ -114,7 +114,7 @@ class NeuralThread:
         self._job = self._done = None
         self._post(release_memory)
 
-    def _serve(self, folder: Path, lexicon: "Lexicon") -> None:
+    def _serve(self, folder: Path, lexicon: Lexicon) -> None:
         from nextword_desktop.neural.model import NeuralModel  # Only while it is switched on.
         from nextword_desktop.predict.sources.neural import NeuralSource
 
@@ -142,7 +142,7 @@ class NeuralThread:
                 steps = steps if steps and steps[0] is work else (work, work(model.scorer))
                 self._step(work, steps[1])
 
-    def _step(self, work: "Callable[[Scorer], Iterator[bool]]", steps: Iterator[bool]) -> None:
+    def _step(self, work: Callable[[Scorer], Iterator[bool]], steps: Iterator[bool]) -> None:
         try:
             if next(steps, False):
                 return
@@ -152,20 +152,20 @@ class NeuralThread:
             if work in self.background:
                 self.background.remove(work)
 
-    def _answer(self, model: "NeuralModel", job: "tuple[Prompt, Vector]") -> None:
+    def _answer(self, model: NeuralModel, job: tuple[Prompt, Vector]) -> None:
         try:
             self._work_on(model, job)
         except Exception as error:  # noqa: BLE001 - A fault costs this word, and no other.
             explain(error)
             self._finish(job, None)
 
-    def _finish(self, job: "tuple[Prompt, Vector]", forecast: "Forecast | None") -> None:
+    def _finish(self, job: tuple[Prompt, Vector], forecast: Forecast | None) -> None:
         with self._wake:
             if self._job is job:
                 self._job, self._done = None, (job[0], forecast)
                 self._wake.notify_all()
 
-    def _work_on(self, model: "NeuralModel", job: "tuple[Prompt, Vector]") -> None:
+    def _work_on(self, model: NeuralModel, job: tuple[Prompt, Vector]) -> None:
         since = time.monotonic()
         for step in model.work_out(*job):
             now = time.monotonic()

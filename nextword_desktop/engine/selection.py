@@ -24,7 +24,7 @@ class ModelSelection(NamedTuple):
         own = tuple(map(own_models.path, settings.own_models))
         return cls(() if own and settings.own_models_only else settings.languages, own)
 
-    def load(self) -> "Predictor":
+    def load(self) -> Predictor:
         if self.languages or not self.own:
             return nextword_desktop.Predictor(language=self.languages, mixed_with=self.own)
         return nextword_desktop.Predictor(self.own[0], mixed_with=self.own[1:])

@@ -53,7 +53,7 @@ class Spelling:
         self._selection = _TOP, _TOP
         self._typed: tuple[Place, Place] | None = None
         self._corrected: PlacedMark | None = None
-        self._search: Generator[None, None, None] | None = None
+        self._search: Generator[None] | None = None
         self._was_edited = False
         self.outdate()
 
@@ -147,9 +147,7 @@ class Spelling:
     def stop_searching(self) -> None:
         self._search = None
 
-    def _find(
-        self, cursor: Place, found: Callable[[PlacedMark | None], object]
-    ) -> Generator[None, None, None]:
+    def _find(self, cursor: Place, found: Callable[[PlacedMark | None], object]) -> Generator[None]:
         lines = self._lines
         mark = yield from self._first_mark(cursor, len(lines) - 1)
         mark = mark or (yield from self._first_mark(_TOP, cursor.line))

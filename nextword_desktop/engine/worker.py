@@ -51,7 +51,7 @@ class CheckJob(NamedTuple):
 class Worker:
     """Owns a predictor and a document for each text, and works on the caller's thread."""
 
-    def __init__(self, predictor: "Predictor | None" = None) -> None:
+    def __init__(self, predictor: Predictor | None = None) -> None:
         if predictor:
             self._predictor = predictor
         self._documents: dict[int, Document] = defaultdict(lambda: self._predictor.new_document())
@@ -66,7 +66,7 @@ class Worker:
     def commit(self, job: Job, word: str) -> None:
         self._update(lambda: self._predictor.commit(job.request, self._documents[job.text], word))
 
-    def add_learned(self, counts: "NgramCounts") -> None:
+    def add_learned(self, counts: NgramCounts) -> None:
         self._update(lambda: self._step_through(_LEARNED, self._predictor.add_learned(counts)))
 
     def forget_learned(self) -> None:
@@ -80,7 +80,7 @@ class Worker:
         deque(self._check(job, reply), maxlen=0)
 
     @cached_property
-    def _checker(self) -> "Checker":
+    def _checker(self) -> Checker:
         from nextword_desktop.spelling.checker import Checker  # It needs numpy.
 
         return Checker(self._predictor)
@@ -130,7 +130,7 @@ class Listener(NamedTuple):
 class ThreadedWorker(Worker):
     """Its methods never wait. Of the requests that are waiting, it answers only the newest."""
 
-    def __init__(self, load: "Callable[[], Predictor]", post: Post, listener: Listener) -> None:
+    def __init__(self, load: Callable[[], Predictor], post: Post, listener: Listener) -> None:
         """Through `post`, the listener and the replies are called on the caller's thread."""
         super().__init__()
         self._load, self._post, self._listener = load, post, listener
@@ -192,7 +192,7 @@ class ThreadedWorker(Worker):
     def _conclude(
         self, review: Review, reply: Callable[[list[Mark], bool], object]
     ) -> Iterator[bool]:
-        def read(scorer: "Scorer") -> Iterator[bool]:
+        def read(scorer: Scorer) -> Iterator[bool]:
             try:
                 yield from rescore(review, scorer, _TOKENS_AT_ONCE_IN_THE_BACKGROUND)
             except Exception as error:  # noqa: BLE001 - The compact model's marks then stand.

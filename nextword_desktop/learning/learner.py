@@ -35,7 +35,7 @@ class Learner:
         self.store.add(counts)
         return counts
 
-    def start_import(self) -> "Import":
+    def start_import(self) -> Import:
         before = self.store.everything()
         return Import(self.store, self._new_counter(before.tokens if before else []), before)
 
@@ -89,4 +89,4 @@ class Import:
 
 
 def _hashes(phrases: Phrases) -> NDArray[np.int64]:
-    return (phrases + 1) @ _HASH_FACTORS
+    return np.asarray((phrases + 1) @ _HASH_FACTORS)

@@ -50,7 +50,7 @@ def with_sharp_s(spelling: str) -> Iterator[str]:
     """What may have been spelt so for want of an ß, beginning with the spelling itself."""
     first, *rest = spelling.split("ss", _MOST_SHARP_S)
     for joints in product(("ss", "ß"), repeat=len(rest)):
-        yield first + "".join(map(str.__add__, joints, rest))
+        yield first + "".join(map(str.__add__, joints, rest, strict=False))
 
 
 def word_hash(spelling: str) -> int:

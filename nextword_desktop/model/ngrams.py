@@ -146,7 +146,7 @@ class NgramModel:
         self, arrays: Mapping[str, NDArray[Any]]
     ) -> list[tuple[memoryview, memoryview, memoryview, NDArray[np.uint32]]]:
         tokens = len(self.vocabulary)
-        sound = self.unigram.dtype == "<f4" and len(self.unigram) == tokens
+        sound: object = self.unigram.dtype == "<f4" and len(self.unigram) == tokens
         sound = sound and self.unigram.min() >= 0 and abs(self.unigram.sum() - 1) < 0.01
         # Other sources divide by these.
         divisors = self.unigram[UNKNOWN_ID], self.unigram[self.vocabulary.first_word :].min()

@@ -15,7 +15,9 @@ _Chunk = tuple[tuple[int, ...], tuple[int, ...], bool]
 
 
 def ids_of(tokens: Sequence[str], id_of: IdOf, previous: str = START) -> list[int]:
-    return list(map(id_of, tokens, map(CASE_HIDING.__contains__, (previous, *tokens))))
+    return list(
+        map(id_of, tokens, map(CASE_HIDING.__contains__, (previous, *tokens)), strict=False)
+    )
 
 
 class Encoder:

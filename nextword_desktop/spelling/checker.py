@@ -21,7 +21,7 @@ _SAMPLED_WORDS = 30
 class Checker:
     """Use it on the predictor's thread."""
 
-    def __init__(self, predictor: "Predictor") -> None:
+    def __init__(self, predictor: Predictor) -> None:
         self._predictor = predictor
         # Of several models of one language, the first is the shipped one if that is on.
         firsts: dict[str, Language] = {}

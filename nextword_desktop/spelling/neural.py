@@ -24,7 +24,7 @@ class _Question(NamedTuple):
     readings: list[Reading]
 
 
-def rescore(review: Review, scorer: "Scorer", tokens_at_once: int) -> Iterator[bool]:
+def rescore(review: Review, scorer: Scorer, tokens_at_once: int) -> Iterator[bool]:
     """In steps of one pass. It sets the readings' neural fits."""
     for questions in _stretches(sorted(_questions(review), key=lambda each: each.place.start)):
         first = questions[0].place.start

@@ -16,7 +16,7 @@ class Fingerprint(NamedTuple):
         return cls(digest, _summary(status))
 
 
-def new_digest() -> "hashlib._Hash":
+def new_digest() -> hashlib._Hash:
     return hashlib.sha256()
 
 

@@ -26,7 +26,7 @@ class FileState:
         differs = self.diverged or version is not self._saved_version
         return differs and bool(self.origin.path or not is_empty)
 
-    def after_saving(self, origin: Origin, version: object) -> "FileState":
+    def after_saving(self, origin: Origin, version: object) -> FileState:
         return FileState(origin, version, self._chosen_codec and origin.encoding.codec)
 
     def choose_encoding(self, encoding: Encoding) -> None:

@@ -57,7 +57,7 @@ class RecoveryCopy:
         self._intact = False
 
     @classmethod
-    def all_in(cls, folder: Path) -> list["RecoveryCopy"]:
+    def all_in(cls, folder: Path) -> list[RecoveryCopy]:
         return [cls(folder, path.stem) for path in sorted(folder.glob("*.jsonl"))]
 
     @property

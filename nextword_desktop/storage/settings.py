@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import Field, dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 from nextword_desktop.storage.atomic import PRIVATE, make_private_folder, replacing, set_aside
 from nextword_desktop.storage.paths import shipped_languages
@@ -125,10 +125,7 @@ def clamped(name: str, value: int) -> int:
     return min(max(value, least), most)
 
 
-Record = TypeVar("Record", Settings, Session)
-
-
-class Store(Generic[Record]):
+class Store[Record: (Settings, Session)]:
     def __init__(self, path: Path, kind: type[Record]) -> None:
         self._path = path
         self._kind: type[Record] = kind
@@ -149,9 +146,9 @@ class Store(Generic[Record]):
                 return record, ""
             problem = f"{name} has unusable values for {', '.join(dict.fromkeys(faults))}."
             problem += " They were left out, and all else holds."
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return record, ""
-        except (OSError, ValueError, AttributeError, RecursionError):
+        except OSError, ValueError, AttributeError, RecursionError:
             problem = f"{name} could not be read, so Nextword started with its defaults."
         try:
             problem += f" The file is kept as {set_aside(self._path, copy=bool(faults))}."
@@ -186,7 +183,7 @@ def _parse_record(kind: Any, stored: dict[str, Any], faults: list[str]) -> Any:
     return kind(**values)
 
 
-def _parse(kind: Any, value: Any, declared: "Field[Any]", faults: list[str]) -> Any:
+def _parse(kind: Any, value: Any, declared: Field[Any], faults: list[str]) -> Any:
     """None for a value that cannot be used."""
     rules = declared.metadata
     with contextlib.suppress(ValueError, TypeError, LookupError):

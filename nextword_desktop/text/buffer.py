@@ -44,7 +44,7 @@ class Change(NamedTuple):
     removed: Span
     inserted: Span
 
-    def reversed(self) -> "Change":
+    def reversed(self) -> Change:
         return Change(self.start, self.inserted, self.removed)
 
 

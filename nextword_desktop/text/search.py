@@ -32,7 +32,7 @@ class Query:
         """Otherwise it finds whatever looks the same."""
         return self.is_pattern or not has_appearance(self.text)
 
-    def compile(self) -> "regex.Pattern[str]":
+    def compile(self) -> regex.Pattern[str]:
         escape = regex.escape if self.is_exact else pattern_for
         source = self.text if self.is_pattern else escape(self.text)
         if self.whole_word:
@@ -105,7 +105,7 @@ class Matches:
                 if only is not None:
                     return
 
-    def _scan(self, start: int = 0) -> "Iterator[regex.Match[str]]":
+    def _scan(self, start: int = 0) -> Iterator[regex.Match[str]]:
         # Giving up the interpreter for each of a million plain matches costs more than it saves.
         concurrent = self._query.is_pattern
         try:
@@ -140,7 +140,7 @@ class Matches:
         return Place(line, offset - self._line_starts[line])
 
 
-def _expand(match: "regex.Match[str]", replacement: str) -> str:
+def _expand(match: regex.Match[str], replacement: str) -> str:
     try:
         new = match.expand(replacement)
     except (regex.error, IndexError) as error:

@@ -83,7 +83,11 @@ def _without_retweet_marks(line: str) -> str:
 
 def _changed(line: str, changes: dict[str, str]) -> str:
     chunks = line.split()
-    return line if changes.keys().isdisjoint(chunks) else " ".join(map(changes.get, chunks, chunks))
+    return (
+        line
+        if changes.keys().isdisjoint(chunks)
+        else " ".join(map(changes.get, chunks, chunks, strict=True))
+    )
 
 
 @lru_cache(maxsize=1)

@@ -143,7 +143,7 @@ class Bigrams(NamedTuple):
         whole = len(newest) == len(self.newest)
         return np.arange(len(newest)) if whole else self.newest.searchsorted(newest)
 
-    def plus(self, other: "Bigrams") -> "Bigrams":
+    def plus(self, other: Bigrams) -> Bigrams:
         """Parts of one branch have the same previous token."""
         newest, owners = np.unique(np.append(self.newest, other.newest), return_inverse=True)
         totals = (

@@ -98,7 +98,7 @@ class Numberer(dict[bytes, int]):
         rows = self._cache.take(slots, axis=0)
         too_long = lengths > _KEY_BYTES
         missed = np.flatnonzero((rows[:, 0] != keys[:, 0]) | (rows[:, 1] != keys[:, 1]) | too_long)
-        places = map(slice, starts[missed].tolist(), ends[missed].tolist())
+        places = map(slice, starts[missed].tolist(), ends[missed].tolist(), strict=True)
         chunks = map(spaced.__getitem__, places)
         rows[missed, 2] = np.fromiter(map(self.__getitem__, chunks), np.uint64, len(missed))
         missed = missed[~too_long[missed]]

@@ -11,12 +11,12 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from nextword_desktop.errors import NextwordError
-from nextword_desktop.training.resources import R, T, in_order
+from nextword_desktop.training.resources import in_order
 
 
-def in_processes(
+def in_processes[T, R](
     make_work: Callable[[], Callable[[T], R]], items: Iterable[T], count: int
-) -> Generator[R, None, None]:
+) -> Generator[R]:
     """`map`. Each process makes its function once, and gets its items in their order."""
     if count == 1:
         yield from map(make_work(), items)
@@ -57,7 +57,7 @@ def _start(make_work: Callable[[], object]) -> tuple[BaseProcess, Connection]:
     return process, ours
 
 
-def _serve(connection: Connection, make_work: Callable[[], Callable[[T], R]]) -> None:
+def _serve[T, R](connection: Connection, make_work: Callable[[], Callable[[T], R]]) -> None:
     """It ends when the other end of the pipe does, even by a kill."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     work = make_work()

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
 
-T = TypeVar("T")
 _LEAST_STEP = 0.002
 _BAR = "{desc:<22}{percentage:3.0f}%|{bar}| {elapsed}"
 
@@ -26,7 +25,7 @@ class Progress:
             self._spans[task] = (start, cost / total)
             start += cost / total
 
-    def __call__(self, items: Iterable[T], task: str, total: int | None = None) -> Iterator[T]:
+    def __call__[T](self, items: Iterable[T], task: str, total: int | None = None) -> Iterator[T]:
         if total is None:
             total = len(items) if isinstance(items, Collection) else 1
         self.update(task, 0)

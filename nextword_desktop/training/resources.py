@@ -9,12 +9,8 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from nextword_desktop.errors import NextwordError
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 MIB = 1 << 20
 LEAST_MEMORY_MB = 768
@@ -58,13 +54,13 @@ class Resources:
             )
 
 
-def in_order(
+def in_order[T, R](
     work: Callable[[T], R],
     items: Iterable[T],
     threads: int,
     ahead: int = 2,
     interrupt: Callable[[], object] = bool,
-) -> Generator[R, None, None]:
+) -> Generator[R]:
     """`map` on threads, which numpy lets run at once. It takes `ahead` items for each thread.
 
     `interrupt` is called at the end, to cut short any work that is still running.

@@ -69,7 +69,7 @@ class Method(ABC):
         heirs = self._heirs()
         heirs[START_ID] = False
         rest = max(1 - values.sum(dtype=np.float64), _LEAST_REST)
-        return (values + heirs * rest / np.count_nonzero(heirs)).astype(np.float32)
+        return np.asarray(values + heirs * rest / np.count_nonzero(heirs), np.float32)
 
     def _heirs(self) -> NDArray[np.bool_]:
         return np.ones(self._predictable + 1, bool)
@@ -144,7 +144,7 @@ class Katz(_BackingOff):
         # A context with nothing to discount would rule out every other word. It gets one use more.
         is_closed = np.bincount(contexts, kept < 1, count) == 0
         totals += is_closed * totals / sums(contexts, tally.counts, count).clip(min=1)
-        return tally.masses * kept / totals.take(contexts)
+        return np.asarray(tally.masses * kept / totals.take(contexts))
 
     def backoffs(
         self, contexts: NDArray[Any], values: Vector, count: int, lower: Callable[[], Vector]

@@ -26,10 +26,10 @@ class Spill:
         self._closed = False
         self._lock = threading.Lock()
 
-    def another(self, most_bytes: int) -> "Spill":
+    def another(self, most_bytes: int) -> Spill:
         return Spill(self._folder, most_bytes)
 
-    def put(self, array: NDArray[Any]) -> "Spilled":
+    def put(self, array: NDArray[Any]) -> Spilled:
         array = np.ascontiguousarray(array)
         with self._in_use():
             on_disk = array.nbytes > self._room
@@ -44,7 +44,7 @@ class Spill:
                 self._room -= array.nbytes
         return Spilled(self, on_disk, place, array.shape, array.dtype)
 
-    def get(self, spilled: "Spilled", start: int, stop: int) -> NDArray[Any]:
+    def get(self, spilled: Spilled, start: int, stop: int) -> NDArray[Any]:
         if not spilled.on_disk:
             return self._kept[spilled.place][start:stop]
         rows = np.empty((stop - start, *spilled.shape[1:]), spilled.dtype)

@@ -45,9 +45,7 @@ class TokenizerPool:
             _numbering, tokenizer.abbreviations, room // _ENTRY_BYTES, line_start
         )
 
-    def read(
-        self, blocks: Iterable[tuple[int, str]]
-    ) -> Generator[tuple[int, NDArray[np.int32]], None, None]:
+    def read(self, blocks: Iterable[tuple[int, str]]) -> Generator[tuple[int, NDArray[np.int32]]]:
         """Each block's tokens, beside the label that it came with."""
         translations: dict[int, NDArray[np.int32]] = defaultdict(lambda: np.empty(0, np.int32))
         with closing(in_processes(self._make_work, blocks, self._count)) as results:

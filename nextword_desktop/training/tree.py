@@ -116,7 +116,7 @@ class TreeMaker:
     ) -> Vector:
         """P(word | context of the last level) in a back-off model, as pruning has left it."""
         if not levels:
-            return self.unigram.take(words)
+            return np.asarray(self.unigram.take(words))
         level, tokens = levels[-1], np.int64(len(self.unigram))
         probabilities = self._backed_off(levels[:-1], level.parents[contexts], words)
         probabilities *= level.backoffs[contexts]

@@ -76,7 +76,7 @@ class Text:
     """For each id."""
 
     @classmethod
-    def of(cls, corpus: Corpus, uses: WordUses, vocabulary: Vocabulary) -> "Text":
+    def of(cls, corpus: Corpus, uses: WordUses, vocabulary: Vocabulary) -> Text:
         ids = vocabulary.find_all(corpus.tokens)
         totals = np.zeros(len(vocabulary), np.int64)
         for kind in _KINDS:
@@ -85,7 +85,8 @@ class Text:
 
     def stream(self, block: Spilled) -> NDArray[np.int32]:
         written = block.get().astype(np.intp)
-        return self.ids.take(2 * written + np.roll(self.hiding.take(written), 1))
+        places: NDArray[np.intp] = 2 * written + np.roll(self.hiding.take(written), 1)
+        return self.ids.take(places)
 
     def streams(self) -> Iterator[tuple[int, NDArray[np.int32]]]:
         return ((source, self.stream(block)) for source, block in self.blocks)

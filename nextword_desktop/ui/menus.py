@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QMenuBar
@@ -31,7 +30,6 @@ from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets import theme
 from nextword_desktop.ui.widgets.controls import Command, literal
 
-T = TypeVar("T")
 _Key = QKeySequence.StandardKey
 _ZOOM_STEP, _KEYBOARD_STEP = 10, 40
 _NEWLINES = {"\n": "&LF (Linux, macOS)", "\r\n": "&CRLF (Windows)", "\r": "C&R (classic Mac)"}
@@ -331,7 +329,7 @@ def _add_menu(parent: QMenu | QMenuBar, label: str) -> QMenu:
     return menu
 
 
-def _fill_choices(
+def _fill_choices[T](
     menu: QMenu, options: Mapping[T, str], current: T, choose: Callable[[T], object]
 ) -> None:
     for value, label in options.items():

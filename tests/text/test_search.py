@@ -14,7 +14,7 @@ def replaced(text, query, replacement):
     buffer = Buffer(parts[::2], parts[1::2])
     for change in Matches(buffer.copy(), query).replacing(replacement, "\n"):
         buffer.apply(change)
-    return "".join(map(str.__add__, buffer.lines, [*buffer.ends, ""]))
+    return "".join(map(str.__add__, buffer.lines, [*buffer.ends, ""], strict=False))
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ class PhraseRow(NamedTuple):
 
 def parts(corpus: Corpus) -> list[tuple[int, int]]:
     """Ranges of ids with about as many uses each."""
-    size = max(_SMALLEST_PART, corpus.counts.sum() // _MOST_PARTS)
+    size = max(_SMALLEST_PART, int(corpus.counts.sum()) // _MOST_PARTS)
     cuts = np.flatnonzero(np.diff(corpus.counts.cumsum() // size)) + 1
     return list(pairwise(sorted({FIRST_WORD, *cuts.tolist(), len(corpus.counts)})))
 

@@ -35,7 +35,7 @@ _MOST_REMEMBERED = 12
 _WORDS_AT_ONCE = 5000
 
 
-def first_tokens(tokens: "Tokens", forms: list[str]) -> NDArray[np.uint16]:
+def first_tokens(tokens: Tokens, forms: list[str]) -> NDArray[np.uint16]:
     """By whether a space comes first, by writing, and by word."""
     capitalised = [form[0].upper() + form[1:] for form in forms]
     other = [form.upper() if form.islower() else form.lower() for form in forms]
@@ -45,7 +45,7 @@ def first_tokens(tokens: "Tokens", forms: list[str]) -> NDArray[np.uint16]:
 
 
 class NeuralSource(Source):
-    def __init__(self, tokens: "Tokens", forecaster: Forecaster, lexicon: Lexicon) -> None:
+    def __init__(self, tokens: Tokens, forecaster: Forecaster, lexicon: Lexicon) -> None:
         """This takes a moment, and any thread can do it."""
         self._tokens, self._forecaster, self._lexicon = tokens, forecaster, lexicon
         vocabulary = lexicon.vocabulary
@@ -106,7 +106,7 @@ class NeuralSource(Source):
         unlisted = {word: each * scale / mixed.item(START_ID) for word, each in unlisted.items()}
         return mix._replace(scores=mixed, unlisted=unlisted, is_neural=True)
 
-    def _forecast(self, prompt: Prompt, expected: Vector) -> "Forecast | None":
+    def _forecast(self, prompt: Prompt, expected: Vector) -> Forecast | None:
         forecast = self._forecasts.pop(prompt, None) or self._forecaster(prompt, expected)
         if forecast:
             self._forecasts[prompt] = forecast

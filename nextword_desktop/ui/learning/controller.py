@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from nextword_desktop.learning.importing import Report
     from nextword_desktop.learning.learner import Learner
     from nextword_desktop.predict.counting import NgramCounts
-
-T = TypeVar("T")
 
 
 class LearningController(QObject):
@@ -68,7 +66,7 @@ class LearningController(QObject):
         self._learner = None  # It would go on taking a deleted word for a known one.
         self.run(lambda learner: learner.store.everything(), self._replace)
 
-    def change(self, job: "Callable[[Learner], object]") -> None:
+    def change(self, job: Callable[[Learner], object]) -> None:
         """Alter the store, and then let the predictor follow."""
         self.run(job)
         self.reload()
@@ -81,14 +79,14 @@ class LearningController(QObject):
         paths: list[Path],
         senders: list[str] | None,
         progress: Callable[[int, int], object],
-        done: "Callable[[Report], object]",
+        done: Callable[[Report], object],
     ) -> None:
         cancelled = self._cancelled = threading.Event()
 
         def report(finished: int, files: int) -> None:
             self._services.dispatcher.post(lambda: cancelled.is_set() or progress(finished, files))
 
-        def work(learner: "Learner") -> "Report":
+        def work(learner: Learner) -> Report:
             from nextword_desktop.learning import importing  # Its mail parsers are slow to load.
 
             return importing.learn_from_files(learner, paths, report, cancelled.is_set, senders)
@@ -97,7 +95,7 @@ class LearningController(QObject):
         self.reload()
 
     def import_words(self, paths: list[Path]) -> None:
-        def work(learner: "Learner") -> None:
+        def work(learner: Learner) -> None:
             from nextword_desktop.learning import importing
 
             for path in paths:
@@ -108,7 +106,9 @@ class LearningController(QObject):
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def run(self, job: "Callable[[Learner], T]", done: Callable[[T], object] | None = None) -> None:
+    def run[T](
+        self, job: Callable[[Learner], T], done: Callable[[T], object] | None = None
+    ) -> None:
         path, languages = self._services.learned_path, self._services.settings.languages
         learner = self._learner = self._learner or cache(partial(_new_learner, path, languages))
         self.queue.run(lambda: job(learner()), done, self._on_failure)
@@ -136,7 +136,7 @@ class LearningController(QObject):
         if settings.learning != "on":
             self.drop_typed()
 
-    def _replace(self, counts: "NgramCounts | None") -> None:
+    def _replace(self, counts: NgramCounts | None) -> None:
         self._suggestions.add_learned(counts, afresh=True)
         self.changed.emit()
 
@@ -144,7 +144,7 @@ class LearningController(QObject):
         self._services.trouble.emit("learning", str(error))
 
 
-def _new_learner(path: Path, languages: tuple[str, ...]) -> "Learner":
+def _new_learner(path: Path, languages: tuple[str, ...]) -> Learner:
     from nextword_desktop.learning.learner import Learner  # It needs numpy.
 
     return Learner(path, languages)

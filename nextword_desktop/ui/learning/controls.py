@@ -86,7 +86,7 @@ class LearningControls(QObject):
 
         learner.learn_from_files(paths, senders, progress, partial(self._report, paths))
 
-    def _report(self, paths: list[Path], report: "Report") -> None:
+    def _report(self, paths: list[Path], report: Report) -> None:
         if report.senders:
             again = partial(self.learn_from, paths)
             self._notices.tell(_IMPORT, *senders_notice(self._notices, report.senders, again))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QTreeWidgetItem, QWidget
 from shiboken6 import isValid
@@ -26,7 +25,6 @@ from nextword_desktop.ui.widgets.controls import (
     text_field,
 )
 
-T = TypeVar("T")
 Row = tuple[str, object]
 _MOST_SHOWN = 2000
 
@@ -130,7 +128,7 @@ class WordsDialog(Dialog):
             lambda learner: learner.store.words(), self._if_open(self.learned.show_rows)
         )
 
-    def _if_open(self, act: Callable[[T], object]) -> Callable[[T], object]:
+    def _if_open[T](self, act: Callable[[T], object]) -> Callable[[T], object]:
         return lambda result: isValid(self) and act(result)
 
     def _show_settings(self, settings: Settings) -> None:

@@ -189,5 +189,5 @@ def _facts(path: Path) -> list[str]:
             f"{sum(source['words'] for source in metadata['sources']):,} words",
             f"{max(path.stat().st_size / 1e6, 0.1):.1f} MB",
         ]
-    except (NextwordError, OSError, LookupError, TypeError):
+    except NextwordError, OSError, LookupError, TypeError:
         return ["", "Cannot be read", "", ""]

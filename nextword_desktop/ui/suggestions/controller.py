@@ -87,7 +87,7 @@ class SuggestionController(QObject):
         self._editor = editor
         self._timer.start()
 
-    def add_learned(self, counts: "NgramCounts | None", *, afresh: bool = False) -> None:
+    def add_learned(self, counts: NgramCounts | None, *, afresh: bool = False) -> None:
         if afresh:
             self.worker.forget_learned()
         if counts:

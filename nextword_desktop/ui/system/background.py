@@ -4,13 +4,11 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nextword_desktop.errors import NextwordError, explain
-
-T = TypeVar("T")
 
 
 def single_shot(parent: QObject, milliseconds: int, slot: Callable[[], object]) -> QTimer:
@@ -48,7 +46,7 @@ class IoQueue:
     def is_busy(self) -> bool:
         return bool(self._jobs)
 
-    def run(
+    def run[T](
         self,
         job: Callable[[], T],
         done: Callable[[T], object] | None = None,

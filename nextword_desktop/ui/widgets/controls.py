@@ -3,7 +3,6 @@
 import html
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -18,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-W = TypeVar("W", bound=QWidget)
 Command = Callable[[], object]
 
 
@@ -31,7 +29,7 @@ def literal_tip(text: str) -> str:
     return f'<p style="white-space: pre">{html.escape(text)}</p>' if text else ""
 
 
-def named(widget: W, name: str) -> W:
+def named[W: QWidget](widget: W, name: str) -> W:
     """As a screen reader calls it."""
     widget.setAccessibleName(name.replace("&", ""))
     return widget
