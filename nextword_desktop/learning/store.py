@@ -134,7 +134,7 @@ class Learned:
             os.close(os.open(self._path, os.O_CREAT | os.O_EXCL, PRIVATE))
         try:
             with contextlib.closing(
-                sqlite3.connect(self._path, _BUSY_SECONDS, isolation_level=None)
+                sqlite3.connect(self._path, timeout=_BUSY_SECONDS, isolation_level=None)
             ) as database:
                 database.execute("PRAGMA secure_delete = ON")
                 database.execute("PRAGMA temp_store = MEMORY")
