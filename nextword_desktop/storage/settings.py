@@ -23,7 +23,10 @@ def _within(default: int, least: int, most: int) -> Any:
 
 
 def _checked(default: object, check: Callable[[str], object], **sizes: int) -> Any:
-    """A stored value, or each of its items, is used if `check` is true and raises nothing."""
+    """A stored value, or each of its items, is used if `check` is true and raises nothing.
+
+    A list needs `least` good items. If it is `whole`, places matter, and all must be good.
+    """
     return field(default=default, metadata={"check": check, **sizes})
 
 
@@ -76,9 +79,12 @@ class Settings:
     neural_offered: bool = False
     phrases: bool = True
     skip_passed_over: bool = False
+    suggestion_count: int = _within(3, 3, 9)
+    suggestions_in: str = _checked("bar", lambda place: place in ("bar", "list", "both"))
     accept_keys: tuple[str, ...] = _checked(
-        ("Ctrl+1", "Ctrl+2", "Ctrl+3"), str.isprintable, count=3
+        ("Ctrl+1", "Ctrl+2", "Ctrl+3"), str.isprintable, least=3, whole=True
     )
+    """Of the first suggestions. `keys_in_use` adds those of the rest."""
 
     show_keyboard: bool = True
     keyboard_layout: str = _checked("en", re.compile(r"[a-z]{2,3}").fullmatch)
@@ -94,6 +100,13 @@ class Settings:
     speak_sentences: bool = False
     speak_choices: bool = False
     """Speak a suggestion or a correction when it is pointed at or scanned."""
+
+    @property
+    def keys_in_use(self) -> tuple[str, ...]:
+        """One for each suggestion: Ctrl with its number, unless that was changed or is taken."""
+        chosen, count = self.accept_keys, self.suggestion_count
+        usual = (f"Ctrl+{slot + 1}" for slot in range(len(chosen), count))
+        return (*chosen[:count], *("" if key in chosen else key for key in usual))
 
 
 @dataclass(frozen=True)
@@ -193,7 +206,7 @@ def _parse(kind: Any, value: Any, declared: Field[Any], faults: list[str]) -> An
             parsed = (_parse(get_args(kind)[0], item, declared, faults) for item in value)
             items = tuple(item for item in parsed if item is not None)
             least = rules.get("least", min(len(value), 1))
-            if rules.get("count", len(items)) == len(items) >= least:
+            if len(items) >= max(least, len(value) * rules.get("whole", False)):
                 return items
         elif type(value) is kind and rules.get("check", lambda _: True)(value):
             return clamped(declared.name, value) if "range" in rules else value

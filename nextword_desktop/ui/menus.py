@@ -34,6 +34,11 @@ _Key = QKeySequence.StandardKey
 _ZOOM_STEP, _KEYBOARD_STEP = 10, 40
 _NEWLINES = {"\n": "&LF (Linux, macOS)", "\r\n": "&CRLF (Windows)", "\r": "C&R (classic Mac)"}
 _VARIETIES = {"US": "&American (color, center)", "GB": "&British (colour, centre)"}
+_SUGGESTION_PLACES = {
+    "bar": "Suggestions in the &Bar",
+    "list": "Suggestions at the C&ursor",
+    "both": "Suggestions in Bot&h",
+}
 _SAVE_ENCODINGS = [
     Encoding(),
     Encoding("utf-8", bom=True),
@@ -117,6 +122,9 @@ class Menus:
         )
         self._switch(menu, "&Wrap Lines", "wrap")
         self._submenu(menu, "&Theme", lambda sub: self._fill_setting(sub, "theme", theme.NAMES))
+        menu.addSeparator()
+        for place, label in _SUGGESTION_PLACES.items():
+            self._option(menu, label, "suggestions_in", place)
         menu.addSeparator()
         self._switch(menu, "On-screen &Keyboard", "show_keyboard", "F9")
         self._submenu(
@@ -269,6 +277,14 @@ class Menus:
         action = self._add(menu, label, toggle, *keys)
         action.setCheckable(True)
         menu.aboutToShow.connect(lambda: action.setChecked(getattr(services.settings, name)))
+
+    def _option(self, menu: QMenu, label: str, name: str, value: str) -> None:
+        services = self._services
+        action = self._add(menu, label, partial(services.change_settings, **{name: value}))
+        action.setCheckable(True)
+        menu.aboutToShow.connect(
+            lambda: action.setChecked(getattr(services.settings, name) == value)
+        )
 
     def _submenu(self, menu: QMenu, label: str, fill: Callable[[QMenu], None]) -> QMenu:
         """Filled each time that it opens, so it is never out of date and costs nothing at start."""

@@ -1,4 +1,4 @@
-"""The main window: the texts, then the three suggestions, then the on-screen keyboard."""
+"""The main window: the texts, then the suggestions, then the on-screen keyboard."""
 
 from functools import partial
 from pathlib import Path
@@ -27,6 +27,7 @@ from nextword_desktop.ui.spelling.controller import SpellingController
 from nextword_desktop.ui.status_bar import StatusBar
 from nextword_desktop.ui.suggestions.bar import SuggestionBar
 from nextword_desktop.ui.suggestions.controller import SuggestionController
+from nextword_desktop.ui.suggestions.cursor_list import CursorList
 from nextword_desktop.ui.system.command import RunningCommand
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets.notices import Notices
@@ -49,6 +50,7 @@ class Window(QMainWindow):
         self.find_bar = FindBar(services.dispatcher)
         self.line_bar = LineBar(lambda: self.tabs.current.editor)
         self.bar = SuggestionBar()
+        self.cursor_list = CursorList(self)
         self.keyboard = Keyboard(services)
         self.status = StatusBar(lambda: self.tabs.current)
         self.suggestions = SuggestionController(self.bar, services, load_predictor)
@@ -150,7 +152,10 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         self.tabs.added.connect(self._on_tab_added)
         self.tabs.removed.connect(lambda tab: self.suggestions.forget(tab.editor))
+        self.tabs.removed.connect(lambda tab: self.cursor_list.forget(tab.editor))
         self.tabs.removed.connect(self.learner.forget)
+        self.bar.changed.connect(self.cursor_list.show_words)
+        self.cursor_list.chosen.connect(self.suggestions.accept)
         self.tabs.current_changed.connect(self._on_current_changed)
         self.suggestions.suggested.connect(self._on_answer)
         self.suggestions.saved_keys.connect(self.status.add_saved_keys)
@@ -175,6 +180,7 @@ class Window(QMainWindow):
 
     def _on_tab_added(self, tab: Tab) -> None:
         self.suggestions.watch(tab.editor)
+        self.cursor_list.watch(tab.editor)
         self.spelling.watch(tab.editor)
         self.find_bar.watch(tab.editor)
         self.status.watch(tab)
@@ -186,6 +192,7 @@ class Window(QMainWindow):
     def _on_current_changed(self) -> None:
         tab = self.tabs.current
         self.suggestions.follow(tab.editor)
+        self.cursor_list.follow(tab.editor)
         self.spelling.follow(tab.editor)
         self.find_bar.follow(tab.editor)
         self.status.refresh()
@@ -230,6 +237,7 @@ class Window(QMainWindow):
 
     def _apply_settings(self, settings: Settings) -> None:
         self.bar.apply_settings(settings)
+        self.cursor_list.apply_settings(settings)
         self.keyboard.setVisible(settings.show_keyboard)
         total = self._splitter.height() if self.isVisible() else self.height()
         rest = total - self._splitter.handleWidth() - settings.keyboard_height

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QFontDatabase, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
+    QGridLayout,
     QKeySequenceEdit,
     QLabel,
     QLayout,
@@ -65,6 +66,7 @@ class Preferences(Dialog):
 
     def _add_suggestions(self) -> None:
         self._begin_page("&Suggestions")
+        self._number("suggestion_count", "How &many", "")
         self._switch("auto_space", "Add a s&pace after an accepted word")
         self._switch("phrases", "Show likely phrases as &grey text")
         self._switch("neural", "Use the &neural model, if it is installed")
@@ -78,15 +80,20 @@ class Preferences(Dialog):
         )
         self._row("allowed_words", "A&llow", allowed)
 
-        self.key_fields = [QKeySequenceEdit(maximumSequenceLength=1) for _ in Settings.accept_keys]
+        most = limits("suggestion_count")[1]
+        self.key_fields = [QKeySequenceEdit(maximumSequenceLength=1) for _ in range(most)]
+        grid = QGridLayout()
         self.key_problem = plain_label(faint=True)
         for slot, field in enumerate(self.key_fields):
             field.setAccessibleName(f"Key for suggestion {slot + 1}")
             field.editingFinished.connect(partial(self._rebind, slot))
+            grid.addWidget(field, *divmod(slot, 3))
         reset = push_button("&Reset", partial(self._bind, Settings.accept_keys))
-        self._form.addRow("Accept keys", row(*self.key_fields, reset))
+        grid.addWidget(reset, 0, 3)
+        self._form.addRow("Accept keys", grid)
         self._form.addRow("", self.key_problem)
-        self._bind(self._services.settings.accept_keys)
+        self._services.settings_changed.connect(self._show_keys)
+        self._show_keys()
 
     def _add_access(self) -> None:
         self._begin_page("&Keyboard and Pointer")
@@ -144,8 +151,11 @@ class Preferences(Dialog):
 
     def _rebind(self, slot: int) -> None:
         keys = self.key_fields[slot].keySequence()
-        bindings = [field.keySequence().toString() for field in self.key_fields]
-        binding, problem = bindings[slot], ""
+        settings, binding, problem = self._services.settings, keys.toString(), ""
+        bindings = [*settings.keys_in_use, *settings.accept_keys[settings.suggestion_count :]]
+        if slot >= settings.suggestion_count:
+            return
+        bindings[slot] = binding
         if binding in self._taken:
             problem = f"is the shortcut for {self._taken[binding]}"
         elif binding and bindings.count(binding) > 1:
@@ -157,5 +167,10 @@ class Preferences(Dialog):
 
     def _bind(self, bindings: tuple[str, ...]) -> None:
         self._set("accept_keys", bindings)
-        for field, binding in zip(self.key_fields, bindings, strict=False):
-            field.setKeySequence(QKeySequence(binding))
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        bindings = self._services.settings.keys_in_use
+        for slot, field in enumerate(self.key_fields):
+            field.setKeySequence(QKeySequence("".join(bindings[slot : slot + 1])))
+            field.setVisible(slot < len(bindings))

@@ -16,12 +16,12 @@ from nextword_desktop.ui.widgets.controls import table
 def show_shortcuts(parent: QWidget, settings: Settings, commands: Iterable[QAction]) -> None:
     rows = [
         (f"Accept suggestion {slot}", hotkeys.label(binding))
-        for slot, binding in enumerate(settings.accept_keys, 1)
+        for slot, binding in enumerate(settings.keys_in_use, 1)
     ]
     rows += [
         ("Take the grey phrase", hotkeys.label("Tab")),
         ("Take its next word", hotkeys.label("Ctrl+Right")),
-        ("Dismiss it", hotkeys.label("Esc")),
+        ("Dismiss it, and the list at the cursor", hotkeys.label("Esc")),
     ]
     for action in commands:
         keys = [

@@ -52,7 +52,7 @@ class Editor(MouseTextArea):
     key_pressed = Signal()
 
     def __init__(self, settings: Settings) -> None:
-        self._accept_keys = AcceptKeys(settings.accept_keys)
+        self._accept_keys = AcceptKeys(settings.keys_in_use)
         self._settings = settings
         super().__init__()
         self.is_composing = False
@@ -85,7 +85,7 @@ class Editor(MouseTextArea):
 
     def apply_settings(self, settings: Settings) -> None:
         self._settings = settings
-        self._accept_keys = AcceptKeys(settings.accept_keys)
+        self._accept_keys = AcceptKeys(settings.keys_in_use)
         self._forget_space()
         self.grey.clear()
         if (font := text_font(settings)) != self.font():

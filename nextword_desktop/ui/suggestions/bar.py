@@ -1,4 +1,4 @@
-"""The three suggestion buttons, and those for the next mark, "never suggest" and dwelling."""
+"""The suggestion buttons, and those for the next mark, "never suggest" and dwelling."""
 
 from collections.abc import Mapping, Sequence
 
@@ -29,12 +29,16 @@ class _NextMark(Tile):
 
 class SuggestionBar(QWidget):
     chosen = Signal(int)
+    changed = Signal(object, object)
+    """With the words that it now holds, and their examples."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Suggestions")
         self._about = ""
-        self.buttons = [Tile() for _ in Settings.accept_keys]
+        self._words: Sequence[str] = ()
+        self._examples: Mapping[str, str] = {}
+        self.buttons: list[Tile] = []
         self.next_mark = _NextMark("→", Look.QUIET)
         self.next_mark.setAccessibleName("Next mark")
         self.next_mark.setToolTip("Go to the next spelling mark")
@@ -46,16 +50,17 @@ class SuggestionBar(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, _TOP, 12, _BOTTOM)
         layout.setSpacing(8)
-        for slot, button in enumerate(self.buttons):
-            button.clicked.connect(lambda _checked=False, slot=slot: self.chosen.emit(slot))
-            layout.addWidget(button, 2)
-        for square in (self.next_mark, self.never):
+        self._slots = QHBoxLayout()
+        layout.addLayout(self._slots, 1)
+        self._slots.addStretch()
+        for square in (self.next_mark, self.never, self.dwell_pause):
             square.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
             layout.addWidget(square)
-        layout.addWidget(self.dwell_pause, 1)
-        self.show_words([])
 
     def apply_settings(self, settings: Settings) -> None:
+        self._make_buttons(settings.suggestion_count)
+        has_words = settings.suggestions_in != "list"
+        self.setVisible(has_words or settings.dwell)
         font = text_font(settings)
         font.setPointSizeF(font.pointSizeF() * 1.08)
         for tile in (*self.buttons, self.next_mark, self.never, self.dwell_pause):
@@ -63,10 +68,13 @@ class SuggestionBar(QWidget):
         self.setFixedHeight(round(2.1 * self.dwell_pause.fontMetrics().height()) + _TOP + _BOTTOM)
         for square in (self.next_mark, self.never):
             square.setFixedWidth(self.height() - _TOP - _BOTTOM)
+        self.dwell_pause.setFixedWidth(2 * self.never.width())
         self.dwell_pause.setVisible(settings.dwell)
-        for slot, button in enumerate(self.buttons):
-            button.hint = hotkeys.label("".join(settings.accept_keys[slot : slot + 1]))
+        for button, key in zip(self.buttons, settings.keys_in_use, strict=True):
+            button.hint = hotkeys.label(key)
+            button.setVisible(has_words)
             button.update()
+        self._show(self._words, self._examples, self._about)
         self._describe()
 
     def show_words(self, words: Sequence[str]) -> None:
@@ -76,7 +84,18 @@ class SuggestionBar(QWidget):
         """Each correction has an example, which may be empty. `about` says what is marked."""
         self._show(list(examples), examples, about)
 
+    def _make_buttons(self, count: int) -> None:
+        while len(self.buttons) > count:
+            self.buttons[-1].hide()
+            self.buttons.pop().deleteLater()
+        for slot in range(len(self.buttons), count):
+            button = Tile()
+            button.clicked.connect(lambda _checked=False, slot=slot: self.chosen.emit(slot))
+            self._slots.insertWidget(slot, button, 1)
+            self.buttons.append(button)
+
     def _show(self, words: Sequence[str], examples: Mapping[str, str], about: str) -> None:
+        self._words, self._examples = words, examples
         for slot, button in enumerate(self.buttons):
             word = words[slot] if slot < len(words) else ""
             button.set_label(word.replace("\n", " ↵ "), examples.get(word, ""))
@@ -85,6 +104,7 @@ class SuggestionBar(QWidget):
         if about or self._about:
             self._about = about
             self._describe()
+        self.changed.emit(words[: len(self.buttons)], examples)
 
     def _describe(self) -> None:
         for number, button in enumerate(self.buttons, 1):

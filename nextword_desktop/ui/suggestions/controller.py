@@ -11,7 +11,7 @@ from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.engine.selection import LoadPredictor, ModelSelection
 from nextword_desktop.engine.worker import Listener, ThreadedWorker
 from nextword_desktop.neural.prompt import safe_cut
-from nextword_desktop.predict.request import SLOTS, Answer, Options, Request
+from nextword_desktop.predict.request import Answer, Options, Request
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.cursor import Cursor
@@ -216,7 +216,8 @@ class SuggestionController(QObject):
             and not (editor.is_composing or editor.isReadOnly())
         )
         above = _text_above(editor) if self._neural_on else ""
-        request = Request(cursor, self._options, SLOTS, wants_phrase, True, above)
+        slots = self._services.settings.suggestion_count
+        request = Request(cursor, self._options, slots, wants_phrase, True, above)
         self.engine.ask(request, id(editor), lines)
 
 

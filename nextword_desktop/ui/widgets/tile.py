@@ -65,20 +65,20 @@ class Tile(QAbstractButton):
 
         box.adjust(_PADDING, 0, -_PADDING, 0)
         if self.note:
-            small = _scaled(self.font(), _NOTE_SIZE)
+            small = scaled(self.font(), _NOTE_SIZE)
             height = QFontMetricsF(small).height()
             spare = (box.height() - height - QFontMetricsF(self.font()).height()) / 2
             below = QRectF(box.left(), box.bottom() - spare - height, box.width(), height)
             faint = ink if self.isDown() else self.palette().color(_Role.PlaceholderText)
             _draw_fitted(painter, below, self.note, small, faint)
             box.adjust(0, spare, 0, -spare - height)
-        if self.hint:
-            small = _scaled(self.font(), _HINT_SIZE)
+        small = scaled(self.font(), _HINT_SIZE)
+        room = QFontMetricsF(small).horizontalAdvance(self.hint) + 2 * _PADDING
+        if self.hint and room < box.width() / 2:  # On a narrow button the word needs it all.
             painter.setFont(small)
             painter.setPen(self.palette().color(_Role.PlaceholderText))
             right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
             painter.drawText(box.adjusted(0, 0, -_PADDING, 0), right, self.hint)
-            room = QFontMetricsF(small).horizontalAdvance(self.hint) + 2 * _PADDING
             centred = (
                 QFontMetricsF(self.font()).horizontalAdvance(self.label) < box.width() - 2 * room
             )
@@ -103,7 +103,7 @@ class Tile(QAbstractButton):
 def _draw_fitted(painter: QPainter, box: QRectF, text: str, font: QFont, ink: QColor) -> None:
     """A long text shrinks, and then loses its middle: the ending is what tells words apart."""
     width = QFontMetricsF(font).horizontalAdvance(text) + 2
-    font = _scaled(font, max(_SMALLEST_TEXT, min(1, box.width() / width)))
+    font = scaled(font, max(_SMALLEST_TEXT, min(1, box.width() / width)))
     middle = Qt.TextElideMode.ElideMiddle
     shown = QFontMetricsF(font).elidedText(text, middle, box.width() + _PADDING)
     painter.setFont(font)
@@ -111,7 +111,7 @@ def _draw_fitted(painter: QPainter, box: QRectF, text: str, font: QFont, ink: QC
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, shown)
 
 
-def _scaled(font: QFont, factor: float) -> QFont:
+def scaled(font: QFont, factor: float) -> QFont:
     font = QFont(font)
     font.setPointSizeF(font.pointSizeF() * factor)
     return font
