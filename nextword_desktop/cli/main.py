@@ -9,7 +9,17 @@ import sys
 from collections.abc import Sequence
 
 from nextword_desktop import __version__
-from nextword_desktop.cli import babble, build, check, evaluate, neural, predict, report
+from nextword_desktop.cli import (
+    babble,
+    build,
+    check,
+    evaluate,
+    neural,
+    predict,
+    report,
+    speak,
+    voice,
+)
 from nextword_desktop.errors import NextwordError
 
 _INTERRUPTED = 130
@@ -23,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"Nextword {__version__}")
     parser.set_defaults(failure=1)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (predict, check, neural, build, evaluate, report, babble):
+    for command in (predict, check, speak, neural, voice, build, evaluate, report, babble):
         command.register(commands)
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):

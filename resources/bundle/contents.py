@@ -17,7 +17,7 @@ _GPL_MODULES = "readline dbm"
 _UNUSED_MODULES = """
     curses distutils doctest ensurepip lib2to3 pdb pydoc pydoc_data test tkinter
     venv xmlrpc
-    hf_xet requests urllib3 charset_normalizer certifi tzdata
+    hf_xet requests urllib3 charset_normalizer certifi tzdata cffi pycparser
     PySide6.QtDBus PySide6.QtNetwork PySide6.QtOpenGL PySide6.QtTest
     numpy.f2py numpy.testing numpy.distutils
     onnx.backend onnx.reference onnxruntime.quantization onnxruntime.tools onnxruntime.transformers

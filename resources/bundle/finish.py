@@ -56,15 +56,16 @@ def _without_owner(member):
     return member
 
 
-def main(neural_model=""):
+def main(downloads=""):
+    """`downloads` is a data folder with the neural model and the voice, for a full bundle."""
     shutil.copy(ROOT / "LICENSE", BUNDLE)
     if sys.platform == "linux":
         add_linux_parts()
-    if neural_model:
-        shutil.copytree(neural_model, INTERNAL / "models" / "neural")
+    for model in ("neural", "voice") if downloads else ():
+        shutil.copytree(Path(downloads, model), INTERNAL / "models" / model)
     tidy()
     name = f"nextword-{__version__}-{platform.system()}-{platform.machine()}".lower()
-    archive = pack(name if neural_model else f"{name}-small")
+    archive = pack(name if downloads else f"{name}-small")
     print(f"{BUNDLE}: {sum(path.stat().st_size for path in files()) / 1e6:.0f} MB")
     print(f"{archive}: {archive.stat().st_size / 1e6:.0f} MB")
 

@@ -18,7 +18,8 @@ options = {
     "pathex": [root],
     "datas": data,
     "excludes": contents.excluded_modules(),
-    "hiddenimports": collect_submodules("chardet"),
+    # miniaudio's compiled part imports cffi's.
+    "hiddenimports": [*collect_submodules("chardet"), "_cffi_backend"],
     "hooksconfig": {"matplotlib": {"backends": ["svg"]}},
     # It finds its word list beside its own source.
     "module_collection_mode": {"vaderSentiment": "py"},
