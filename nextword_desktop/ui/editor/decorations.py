@@ -1,4 +1,4 @@
-"""All that is painted over the text and is no part of it: lines under words, and grey text."""
+"""All that is painted over the text and is no part of it: marks, the spoken word, grey text."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -23,6 +23,7 @@ class Style(Enum):
     WAVY = auto()
     DOUBLE = auto()
     TINTED = auto()
+    FRAMED = auto()
 
 
 class Decoration(NamedTuple):
@@ -36,6 +37,7 @@ class Decorations:
     def __init__(self, editor: TextArea, grey: GreyText) -> None:
         self._editor, self._grey = editor, grey
         self.shown: Sequence[Decoration] = ()
+        self.spoken: Decoration | None = None
 
     def show(self, decorations: Sequence[Decoration], *, repaint: bool = True) -> None:
         """After an edit Qt paints its lines anyway, and painting the others would slow each key."""
@@ -43,11 +45,17 @@ class Decorations:
             self._editor.viewport().update()
         self.shown = decorations
 
+    def show_spoken(self, word: tuple[Place, Place] | None, *, repaint: bool = True) -> None:
+        """It has a frame, which can be seen on a selection too."""
+        self.spoken = word and Decoration(*word, Style.FRAMED)
+        if repaint:
+            self._editor.viewport().update()
+
     def paint(self, area: QRect) -> None:
         if self._grey.words:
             with QPainter(self._editor.viewport()) as painter:
                 self._paint_grey_text(painter)
-        if self.shown:
+        if self.shown or self.spoken:
             with QPainter(self._editor.viewport()) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 for box, baseline, style in self._boxes(QRectF(area)):
@@ -77,13 +85,17 @@ class Decorations:
             tint = QColor(palette.accent().color())
             tint.setAlphaF(_TINT)
             painter.setPen(Qt.PenStyle.NoPen)
+            if style is Style.FRAMED:
+                painter.setPen(QPen(palette.accent(), 1.2 * unit))
+                box = box.adjusted(0, 0.6 * unit, 0, -0.6 * unit)
             painter.setBrush(tint)
             painter.drawRoundedRect(box.adjusted(-2 * unit, 0, 2 * unit, 0), 3 * unit, 3 * unit)
 
     def _boxes(self, area: QRectF) -> Iterator[tuple[QRectF, float, Style]]:
         editor = self._editor
         first, last = editor.places_in(area)
-        wanted = (each for each in self.shown if each.start <= last and first <= each.end)
+        shown = (*self.shown, self.spoken) if self.spoken else self.shown
+        wanted = (each for each in shown if each.start <= last and first <= each.end)
         for number, decorations in groupby(wanted, lambda each: each.start.line):
             block, line = editor.document().findBlockByNumber(number), editor.buffer.lines[number]
             corner = editor.box_of(number).topLeft()

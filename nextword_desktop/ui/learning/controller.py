@@ -57,6 +57,10 @@ class LearningController(QObject):
             self._keep(tab.editor, finished=True)
         self._typed.pop(tab.editor).clear()
 
+    def keep_spoken(self, editor: Editor, start: Place, end: Place) -> None:
+        """A message that was said to someone is as finished as one that was saved."""
+        self._keep(editor, start, end, finished=True)
+
     def drop_typed(self) -> None:
         for authorship in self._typed.values():
             authorship.clear()

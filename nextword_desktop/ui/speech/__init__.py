@@ -1,0 +1,1 @@
+"""Speaking in the window. `controls.py` puts the parts together."""
