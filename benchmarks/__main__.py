@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import prediction, window
+from benchmarks import prediction, speech, window
 from benchmarks.building import building
 from benchmarks.features import features
 from benchmarks.kills import kill_repeatedly
@@ -18,11 +18,13 @@ from benchmarks.typos import typos
 
 _FOLDERS = {
     "peers": "holds score.py and the peers",
-    "texts": "holds dev/, authors/ and spelling/",
+    "texts": "holds dev/, authors/, spelling/ and aac.txt",
     "sample": "a sample of the SwiftKey corpus",
     "corpus": "the English training text",
     "kenlm": "holds lmplz and build_binary",
     "bundle": "a built dist/nextword",
+    "torch": "a Python environment with torch and transformers",
+    "whisper": "a copy of openai/whisper-tiny, which is otherwise downloaded",
 }
 # Each benchmark and the folders that it is given. It can do without one that ends in "?".
 _BENCHMARKS: dict[str, tuple[Callable[..., object], str]] = {
@@ -37,6 +39,9 @@ _BENCHMARKS: dict[str, tuple[Callable[..., object], str]] = {
     "opening": (window.opening, ""),
     "typing": (window.typing, ""),
     "neural-typing": (window.typing_with_neural, ""),
+    "mishearing": (speech.mishearing, "texts torch whisper?"),
+    "first-sound": (speech.first_sound, "texts"),
+    "speech-typing": (speech.typing, ""),
     "idle": (window.idle, ""),
     "kills": (lambda: print(kill_repeatedly(200, seed=1)), ""),
     "building": (building, "corpus kenlm?"),

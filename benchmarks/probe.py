@@ -1,6 +1,6 @@
 """The child process of the window benchmarks: Nextword, or a bare QPlainTextEdit beside it.
 
-    python -m benchmarks.probe nextword|neural|bare start|type|idle [FILE]
+    python -m benchmarks.probe nextword|neural|speaking|bare start|type|idle [FILE]
 
 It prints one JSON value a line, and imports nothing slow that its subject does not.
 """
@@ -10,6 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
@@ -100,12 +101,23 @@ def run_bare(task: str, path: Path | None) -> None:
     application.exec()
 
 
-def run_nextword(task: str, path: Path | None) -> None:
+def run_nextword(task: str, path: Path | None, *, is_speaking: bool) -> None:
     from nextword_desktop.ui import app
     from nextword_desktop.ui.system import process
     from nextword_desktop.ui.window import Window
 
     application = process.make_application()
+
+    def speak(window: Window, then: Callable[[], object]) -> None:
+        """From just above where the keys go, so that the spoken word is on screen."""
+        from nextword_desktop.text.buffer import Place
+        from nextword_desktop.ui.speech.controller import SpeechController
+
+        speech, editor = window.findChild(SpeechController), window.tabs.current.editor
+        assert speech
+        speech.speak_part(editor, Place(editor.blockCount() // 2 - 4, 0), editor.buffer.end())
+        speech.changed.connect(lambda: os._exit(1))  # Silence would spoil the figures.
+        when(lambda: editor.decorations.spoken, then)
 
     def watch() -> None:
         window = next(top for top in application.topLevelWidgets() if isinstance(top, Window))
@@ -115,7 +127,8 @@ def run_nextword(task: str, path: Path | None) -> None:
             if path:
                 window.tabs.open(path)
             tab = window.tabs.current
-            when(lambda: not tab.is_busy, lambda: go_on(task, tab.editor, since))
+            then = partial(go_on, task, tab.editor, since)
+            when(lambda: not tab.is_busy, partial(speak, window, then) if is_speaking else then)
 
         when(
             lambda: window.bar.buttons[0].label,
@@ -128,4 +141,7 @@ def run_nextword(task: str, path: Path | None) -> None:
 
 if __name__ == "__main__":
     subject, task, *files = sys.argv[1:]
-    (run_bare if subject == "bare" else run_nextword)(task, Path(files[0]) if files else None)
+    run = (
+        run_bare if subject == "bare" else partial(run_nextword, is_speaking=subject == "speaking")
+    )
+    run(task, Path(files[0]) if files else None)

@@ -44,13 +44,15 @@ class Probe:
 
 @contextlib.contextmanager
 def probe(subject: str, task: str, *files: Path, learned: Path | None = None) -> Iterator[Probe]:
-    """The subject "neural" is Nextword with the user's neural model."""
+    """The subject "neural" is Nextword with the user's neural model. "speaking" reads aloud."""
     command = [sys.executable, "-m", "benchmarks.probe", subject, task, *map(str, files)]
     with tempfile.TemporaryDirectory() as home:
         if learned:
             shutil.copy(learned, home)
         if subject == "neural":
             Path(home, "neural").symlink_to(installed.users_folder(user_folder()).resolve(True))
+        if subject == "speaking":
+            Path(home, "voice").symlink_to((user_folder() / "voice").resolve(True))
         environment = {**os.environ, "NEXTWORD_HOME": home}
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) as child:
@@ -131,7 +133,7 @@ def typing() -> None:
     for megabytes in (0, 1, 10):
         with text_file(megabytes, misspelt) as path:
             percentiles = [
-                np.percentile(_key_to_paint(subject, _KEYS, 3, path), [50, 99])
+                np.percentile(key_to_paint(subject, _KEYS, 3, path), [50, 99])
                 for subject in SUBJECTS
             ]
         for name, ours, bare in zip(("p50", "p99"), *percentiles, strict=True):
@@ -144,13 +146,13 @@ def typing_with_neural() -> None:
     for name, keys, starts in (("loading", 40, 45), ("loaded", _KEYS, 1)):
         times: dict[str, list[float]] = {"neural": [], "nextword": []}
         for run, subject in itertools.product(range(starts), times):
-            times[subject] += _key_to_paint(subject, keys + 100 * (starts == 1), run)[-keys:]
+            times[subject] += key_to_paint(subject, keys + 100 * (starts == 1), run)[-keys:]
         for subject, own in times.items():
             p50, p99, worst = np.percentile(own, [50, 99, 100])
             print(f"{name}, {subject}: p50 {p50:.1f}, p99 {p99:.1f}, worst {worst:.1f} ms")
 
 
-def _key_to_paint(subject: str, count: int, seed: int, *files: Path) -> list[float]:
+def key_to_paint(subject: str, count: int, seed: int, *files: Path) -> list[float]:
     keys = prose(2 * count, seed).encode("ascii", "ignore").decode().replace("\n", "\r")[:count]
     rng = random.Random(seed)
     with probe(subject, "type", *files) as running:
