@@ -11,6 +11,9 @@ from tqdm import tqdm
 from nextword_desktop.downloads.release import Release
 from nextword_desktop.errors import NextwordError
 
+# People set a huge timeout to mean none, and the client then overflows before it connects.
+_LONGEST_TIMEOUT = 24 * 3600
+
 
 def fetch(release: Release, folder: Path, advance: Callable[[float], object]) -> Path:
     """Returns the folder, inside `folder`, that holds the files."""
@@ -22,6 +25,9 @@ def fetch(release: Release, folder: Path, advance: Callable[[float], object]) ->
         HF_HUB_VERBOSITY="error",
         HF_HOME=str(folder / "client"),
     )
+    for name in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
+        if (seconds := os.environ.get(name, "")).isdecimal():
+            os.environ[name] = str(min(int(seconds), _LONGEST_TIMEOUT))
     from huggingface_hub import hf_hub_download
 
     received = 0.0

@@ -2,6 +2,9 @@
 
 import io
 import random
+import socket
+import subprocess
+import sys
 import wave
 
 import pytest
@@ -85,3 +88,19 @@ def test_install_status_and_remove(tmp_path, monkeypatch, capsys):
     assert "No voice" in said("voice", "remove")
     (tmp_path / "published" / "tiny.onnx").write_bytes(b"")
     assert "damaged" in said("voice", "install", "--from", tmp_path / "published", status=1)
+
+
+def test_a_download_survives_a_timeout_that_is_meant_as_none(voice_home, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.getsockname()[1]}")
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "2000000000")
+        server.settimeout(30)
+        with subprocess.Popen(
+            [sys.executable, "-m", "nextword_desktop.cli", "voice", "install"]
+        ) as child:
+            try:
+                with server.accept()[0] as connection:
+                    request = connection.recv(1000).decode()
+            finally:
+                child.terminate()
+    assert f"/resolve/{voice.RELEASE.revision}/en/en_US/ljspeech/medium/" in request
