@@ -70,7 +70,9 @@ class NullSink:
             return len(last) == count and not last.any()
 
         with self._recorded:
-            assert self._recorded.wait_for(is_silent, _PATIENCE_SECONDS), "the sound goes on"
+            has_come = self._recorded.wait_for(is_silent, _PATIENCE_SECONDS)
+        statuses = self._server.poll(), self._recorder.poll()
+        assert has_come, f"no silence in {len(self.samples()) - begin} samples; exits: {statuses}"
 
     def unplug(self) -> None:
         for process in (self._server, self._recorder):

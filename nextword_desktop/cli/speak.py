@@ -1,6 +1,7 @@
 """nextword-cli speak: say a text aloud, or write its sound to a file."""
 
 import argparse
+import io
 import sys
 import threading
 import wave
@@ -56,7 +57,7 @@ def _read_stdin() -> str:
     if len(data) > _LONGEST_INPUT:
         raise NextwordError(f"The text is too long: the limit is {_LONGEST_INPUT:,} bytes.")
     try:
-        return decoding.decode(data)
+        return "".join(decoding.text_blocks(io.BytesIO(data)))
     except decoding.UnreadableError as error:
         raise NextwordError(f"Cannot read stdin: {error}.") from error
 

@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+import regex
+
 from nextword_desktop.speech.numbers import cardinal, decimal, digits, in_pairs, ordinal, two_digits
 from nextword_desktop.speech.rules import RULES
 
@@ -43,7 +45,7 @@ def _any_of(strings: Iterable[str]) -> str:
 
 _AMOUNT = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+"
 _CURRENCY = _any_of(RULES["currencies"])
-_UNIT = rf"(?:{_any_of(RULES['units'])})(?![\w'’])"
+_UNIT = rf"(?:{_any_of(RULES['units'])})(?![\w'’&])"
 _DAY = r"(?P<day>[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b(?![:.,]\d)"
 # In small letters, "may" and "march" are more often verbs.
 _MONTH_NAMES = [*_MONTHS, *(month[:3] for month in _MONTHS), "Sept"]
@@ -238,7 +240,7 @@ def _height(match: re.Match[str]) -> str:
     return f"{decimal(match[1])} foot {decimal(match[2])}"
 
 
-@_rule(rf"({_AMOUNT})(?: ?(?=..|[%°¢glhm])|(?=.))(?! [kp]\b)({_UNIT})")
+@_rule(rf"({_AMOUNT})(?: (?![kp]\b))?({_UNIT})")
 def _measure(match: re.Match[str]) -> str:
     return f"{decimal(match[1])} {RULES['units'][match[2]][match[1] != '1']}"
 
@@ -260,6 +262,7 @@ def _number(match: re.Match[str]) -> str:
     return in_pairs(int(written)) if 1100 <= int(written) < 2100 else decimal(written)
 
 
+@_rule(r"(?:(?<=Mon)|(?<=Tue)|(?<=day))[-–](?=Tue|Wed|Thu|Fri|Sat|Sun)")
 @_rule(rf"(?:(?<=\d)|(?<=\d[ap]m))[-–](?=(?:{_CURRENCY})?\d)")
 def _range(_match: re.Match[str]) -> str:
     return "to"
@@ -280,6 +283,11 @@ def _over(_match: re.Match[str]) -> str:
     return "over"
 
 
+@_rule(rf"(?<=\d)/({_UNIT}|day|week|month|year|hour)\b")
+def _rate(match: re.Match[str]) -> str:
+    return f"per {RULES['units'].get(match[1], [match[1]])[0]}"
+
+
 @_rule(r"(?<=\d)[½¼¾]")
 def _mixed_fraction(match: re.Match[str]) -> str:
     return f"and {RULES['symbols'][match[0]]}"
@@ -298,7 +306,7 @@ def _roman_numeral(match: re.Match[str]) -> str | None:
     return f"the {ordinal(number)}" if is_king else None
 
 
-@_rule(r"(?:[A-Za-z]\.){2,}(?![a-z])|[A-Z]\.(?= [A-Z])|(?<=\d)[A-Za-z]\b|[A-Z](?=\d)")
+@_rule(r"(?:[A-Za-z]\.){2,}(?![a-z])|[A-Z]\.(?= [A-Z])|(?<=\d)[A-Za-z]\b|[A-Z](?=[\d&])")
 def _letters(match: re.Match[str]) -> str | None:
     return None if match[0] == "I." else spelt(match[0])
 
@@ -330,6 +338,5 @@ def _punctuation(match: re.Match[str]) -> str:
 def _symbol(match: re.Match[str]) -> str:
     if said := RULES["symbols"].get(match[1]):
         return str(said)
-    # Others of this kind draw boxes and bullets.
-    is_emoji = unicodedata.category(match[1]) == "So" and ord(match[1]) >= 0x2600
+    is_emoji = regex.match(r"\p{Extended_Pictographic}", match[1])
     return _plain(unicodedata.name(match[1], "").lower()) if is_emoji else ""

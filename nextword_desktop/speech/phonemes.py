@@ -47,7 +47,8 @@ class _Phoneme(NamedTuple):
 
 def pronounce(words: Sequence[str], lexicon: Lexicon) -> Iterator[str]:
     """The symbols of each of a sentence's words and marks, as `normalise` gives them."""
-    is_shouted = len(words) > 2 and not any(map(str.islower, "".join(words)))
+    capitals = [word.isupper() for word in words if word.isalpha()]
+    is_shouted = sum(capitals) > max(len(capitals) / 2, 1)
     padded = [".", *(map(str.lower, words) if is_shouted else words), ".", "."]
 
     def said(at: int) -> str:
@@ -73,7 +74,7 @@ def _in_context(before: str, word: str, following: str) -> str:
         verb, other, usual = RULES["homographs"][key]
         is_verb = cue in _CUES["verb"] or (usual == "verb" and cue not in _CUES["other"])
         return str(verb if is_verb else other)
-    return ""
+    return str(RULES["usual"].get(key, ""))
 
 
 def _alone(word: str, lexicon: Lexicon) -> str:

@@ -19,14 +19,15 @@ from nextword_desktop.speech.sound import SAMPLE_BYTES, SAMPLE_RATE, Sound
 FRAME = 256
 """In samples."""
 
-_NOISE, _DURATION_NOISE, _LENGTH = 0.4, 0.2, 1.0
+# Less chance than the voice is published with, and none in its durations, makes it clearer.
+_NOISE = 0.3
 _GAIN = 1.7
 # The encoder first reads only the start of a long utterance, and so many of those symbols are said.
 _HEAD_READ, _HEAD_SAID = 27, 16
 # The decoder makes so many frames at a time. Each piece is ready before the last has been played.
 _FIRST_PIECES, _PIECE = (14, 28, 56), 112
 # Frames further away than this have no audible effect on one another.
-_MARGIN = 18
+_MARGIN = 22
 _SENTENCE_PAUSE, _CUT_PAUSE = 0.25, 0.05
 
 
@@ -101,12 +102,12 @@ class PiperVoice:
         inputs = {
             "input": np.array([numbers], np.int64),
             "input_lengths": np.array([len(numbers)], np.int64),
-            "scales": np.array([0, 1, _DURATION_NOISE], np.float32),
+            "scales": np.array([0, 1, 0], np.float32),
         }
         outputs = self._encoder.run(None, inputs)
         durations, means, log_deviations = (each[0, :, kept] for each in outputs)
         # Rounding the ends, and not the lengths, keeps the speed exact.
-        ends = np.rint(durations[0].cumsum() * _LENGTH / speed).astype(np.intp)
+        ends = np.rint(durations[0].cumsum() / speed).astype(np.intp)
         frames = np.arange(len(ends)).repeat(np.diff(ends, prepend=0))
         noise = np.random.default_rng(0).standard_normal((len(means), len(frames)), np.float32)
         latents = means[:, frames] + _NOISE * noise * np.exp(log_deviations[:, frames])

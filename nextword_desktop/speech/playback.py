@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 
@@ -22,7 +21,7 @@ _BYTES_A_SECOND = SAMPLE_RATE * SAMPLE_BYTES
 _AHEAD_BYTES = 3 * _BYTES_A_SECOND
 # Closing a device cuts off what it still holds, and a wireless one holds a good deal.
 _TAIL_SECONDS = 0.3
-_SILENT_DEVICE_SECONDS = 3
+_PATIENCE_MS = 3000
 
 # Without a sound card, ALSA would bury our message under dozens of its own.
 _IGNORE = ctypes.CFUNCTYPE(None)(lambda: None)
@@ -41,7 +40,6 @@ class _Queue:
         self._on_word, self._stop = on_word, stop
         self._sounds: deque[Sound] = deque()
         self.added = self.played = 0
-        self.asked_at = time.monotonic()
 
     def add(self, sound: Sound) -> None:
         self._sounds.append(sound)
@@ -52,7 +50,6 @@ class _Queue:
         rest, word, block = memoryview(b""), None, b""
         while True:
             wanted, block = SAMPLE_BYTES * (yield block), b""
-            self.asked_at = time.monotonic()
             while len(block) < wanted and (rest or self._sounds) and not self._stop.is_set():
                 if not rest:
                     sound = self._sounds.popleft()
@@ -75,12 +72,17 @@ def play(
     """
     queue = _Queue(on_word, stop)
     queue.add(next(sounds))
+    if stop.is_set():
+        return
     # Opened each time, so that it is the device that the user has now.
     with _open_device(queue) as device:
 
         def wait_until_left(most: int) -> None:
+            # Looks are counted, and not time, which also passes while the process is suspended.
+            played, idle = queue.played, 0
             while queue.added - queue.played > most and not stop.wait(_PERIOD_MS / 1000):
-                if not device.running or time.monotonic() - queue.asked_at > _SILENT_DEVICE_SECONDS:
+                played, idle = queue.played, idle + 1 if queue.played == played else 0
+                if not device.running or idle * _PERIOD_MS > _PATIENCE_MS:
                     raise DeviceError("The sound device has stopped. Check that it is connected.")
 
         while not stop.is_set() and (sound := next(sounds, None)):

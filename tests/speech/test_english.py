@@ -36,6 +36,9 @@ $12.50 = twelve dollars and fifty cents
 £0.01 or 50p = one penny or fifty pence
 $1.5M = one point five million dollars
 $3 billion = three billion dollars
+$20/hr = twenty dollars per hour
+Mon-Fri = Monday to Friday
+A&E = A. and E
 20€ = twenty euros
 3:30pm = three thirty P. M.
 at 9 a.m. today = at nine A. M. today
@@ -70,7 +73,7 @@ see https://example.org/a. = see example dot org slash a .
 tea & cake = tea and cake
 well-known café = well known cafe
 it’s **bold** = it's bold
-yes 😀😀 = yes grinning face
+─🇫🇮 yes 😀😀 = yes grinning face
 v1.2.10 = v one point two point ten
 """
 
@@ -116,11 +119,14 @@ def test_every_number_can_be_added_up_again():
         ("a plan A", "ɐ plˈan ˈeɪ"),
         ("tell us, US", "tˈɛl ˌʌs , jˈuː ˈɛs"),
         ("HELP US NOW", "hˈɛlp ˌʌs nˈaʊ"),
+        ("DO IT", "dˈuː ɪt"),
         ("NHS", "ˈɛn ˈeɪtʃ ˈɛs"),
         ("NASA", "nˈasə"),
         ("close it, too close", "klˈəʊz ɪt , tˈuː klˈəʊs"),
         ("to read, have read", "tə ɹˈiːd , hav ɹˈɛd"),
         ("we record a record", "wiː ɹɪkˈɔːɹd ɐ ɹˈɛkəd"),
+        ("Ms wifi", "mˈɪz wˈaɪ fˈaɪ"),
+        ("lead on", "lˈiːd ˈɒn"),
         ("dont", "dˈəʊnt"),
         ("helllllp", "hˈɛlp"),
         ("Blick's", "blˈɪks"),
@@ -157,6 +163,6 @@ def test_any_text_gives_tokens_in_order_and_symbols_that_the_voice_has(cmudict):
 
 
 def test_the_lists_use_only_symbols_that_the_voice_has():
-    forms = [*RULES["weak"].values(), *RULES["linked"].values()]
+    forms = [*RULES["weak"].values(), *RULES["linked"].values(), *RULES["usual"].values()]
     forms += [form for each in RULES["homographs"].values() for form in each[:2]]
     assert set("".join(forms)) <= set(SYMBOLS)

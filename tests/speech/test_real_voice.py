@@ -48,7 +48,6 @@ def test_a_sentence_is_as_long_and_as_loud_as_speech(voices):
 
 
 def test_the_seams_between_pieces_cannot_be_heard(voices, monkeypatch):
-    monkeypatch.setattr(piper, "_DURATION_NOISE", 0)
     text = "Please open the window a little."
     in_pieces = samples(voices, text)
     monkeypatch.setattr(piper, "_FIRST_PIECES", [10_000])

@@ -147,7 +147,7 @@ def test_stopping_cuts_the_sound_off(voices, sink):
 
 @pytest.mark.usefixtures("sound_server")
 def test_a_device_that_goes_away_is_an_error(voices, monkeypatch):
-    monkeypatch.setattr(playback, "_SILENT_DEVICE_SECONDS", 0.5)
+    monkeypatch.setattr(playback, "_PATIENCE_MS", 300)
     with null_sink() as sink:
         use(sink.environment, monkeypatch)
 

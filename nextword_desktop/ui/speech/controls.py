@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from nextword_desktop.predict.request import Answer
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.ui.access.repeat_guard import RepeatGuard
-from nextword_desktop.ui.editor.editor import Editor, text_font
+from nextword_desktop.ui.editor.editor import Editor
 from nextword_desktop.ui.files.tab import Tab
 from nextword_desktop.ui.files.tabs import Tabs
 from nextword_desktop.ui.speech.controller import TOPIC, SpeechController
@@ -147,7 +147,6 @@ class SpeechControls(QObject):
         self._repeat.setEnabled(self.controller.can_repeat)
 
     def _apply_settings(self, settings: Settings) -> None:
-        self.key.setFont(text_font(settings))
         self.phrases.page.apply_settings(settings)
         self._show_settings(settings)
 
