@@ -20,7 +20,7 @@ from PySide6.QtCore import Qt, QTimer
 
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.ui import app
-from nextword_desktop.ui.access.keyboard import send_character, send_key
+from nextword_desktop.ui.access.named_keys import send_character, send_key
 from nextword_desktop.ui.system import process
 from nextword_desktop.ui.window import Window
 

@@ -16,7 +16,7 @@ from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.engine.selection import ModelSelection
 from nextword_desktop.predict.request import Answer, Phrase
 from nextword_desktop.storage.paths import user_folder
-from nextword_desktop.ui.access.keyboard import send_character, send_key
+from nextword_desktop.ui.access.named_keys import send_character, send_key
 from nextword_desktop.ui.self_test import wait_until
 from nextword_desktop.ui.system import process
 from nextword_desktop.ui.system.services import Services

@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from nextword_desktop.analysis.scores import Scores, mean_of, scores_of
+from nextword_desktop.analysis.switch_user import GridUser, SwitchUser, writable
 from nextword_desktop.analysis.typist import WORDS, Tally, Typist, targets
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.predict.predictor import Predictor
@@ -65,6 +66,40 @@ class Result:
     mean: Scores
 
 
+@dataclass(frozen=True)
+class ScanResult:
+    """The baseline is a grid of the commonest characters, without prediction."""
+
+    name: str
+    neural: bool
+    late_presses: float
+    characters: int
+    steps_per_character: float
+    presses_per_character: float
+    baseline_steps_per_character: float
+    baseline_presses_per_character: float
+
+
+def evaluate_scan(
+    candidate: Candidate, trial: Trial, *, late: float = 0.0, progress: bool = False
+) -> ScanResult:
+    """Each line is one message. `late` is the share of presses that come a step late."""
+    predictor = candidate.predictor()
+    lines = (line for source in trial.sources for line in trial.lines(source))
+    messages = list(filter(None, (writable(line, predictor.languages[0].code) for line in lines)))
+    if not any(map(targets, messages)):
+        raise NextwordError("The text has no words that the keyboard of this language can write.")
+    _learn_history(predictor, trial)
+    users = SwitchUser(predictor, late), GridUser(messages, late)
+    for message in tqdm(messages, desc="Scanning", unit="line", disable=not progress, leave=False):
+        for user in users:
+            user.write(message)
+    characters = users[0].cost.characters
+    counts = (count for user in users for count in (user.cost.steps, user.cost.presses))
+    rates = (count / characters for count in counts)
+    return ScanResult(candidate.name, candidate.neural, late, characters, *rates)
+
+
 def evaluate(
     candidates: Sequence[Candidate], trial: Trial, *, jobs: int = 1, progress: bool = False
 ) -> list[Result]:
@@ -83,6 +118,12 @@ def _lines(blocks: Iterable[str]) -> Iterator[str]:
         yield from filter(str.strip, unicodedata.normalize("NFC", block).split("\n"))
 
 
+def _learn_history(predictor: Predictor, trial: Trial) -> None:
+    for source in trial.history:
+        for line in _lines(source.blocks()):
+            predictor.learn(line)
+
+
 def _count_words(trial: Trial, source: TextSource) -> int:
     if words := sum(map(len, map(targets, trial.lines(source)))):
         return words
@@ -99,9 +140,7 @@ def _result(
     tallies = [Tally() for _ in trial.sources]
     if trial.document or trial.history or candidate.neural:
         # Each line depends on those before it, or the network needs the cores for itself.
-        for source in trial.history:
-            for line in _lines(source.blocks()):
-                predictor.learn(line)
+        _learn_history(predictor, trial)
         for tally, source in zip(tallies, trial.sources, strict=True):
             typist = Typist(predictor, document=trial.document, perplexity=perplexity)
             for line in trial.lines(source):

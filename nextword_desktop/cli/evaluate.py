@@ -14,10 +14,12 @@ from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage import paths
 
 if TYPE_CHECKING:
-    from nextword_desktop.analysis.evaluation import Result
+    from nextword_desktop.analysis.evaluation import Result, ScanResult
     from nextword_desktop.analysis.scores import Scores
 
 _JSON_VERSION = 1
+# Beyond this, corrections bring new mistakes nearly as fast as they mend old ones.
+_MOST_LATE = 0.2
 _HEADINGS = (
     *("source", "model", "words", "top-1 %", "top-3 %", "savings %"),
     *("perplexity", "unknown %", "p50 ms", "p99 ms", "MB"),
@@ -39,6 +41,8 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
     add("--max-words", type=int, metavar="N", help="stop each source at the line with word N")
     add("--document", action="store_true", help="let the predictor see a source's earlier lines")
     add("--history", type=Path, metavar="FILE", help="learn this text first, in memory")
+    add("--scan", action="store_true", help="count the steps of writing with one switch")
+    add("--late", type=float, metavar="SHARE", help="with --scan: presses a step late, as in 0.05")
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--jobs", type=int, metavar="N", help="processes to use (default: one a core)")
     add("--allow-seen", action="store_true", help="also measure text that a model was built from")
@@ -51,7 +55,7 @@ def run(options: argparse.Namespace) -> None:
     # The work is spread over processes, and numpy's own threads would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imported here, so that `predict` does not pay for them.
-    from nextword_desktop.analysis.evaluation import Candidate, Trial, evaluate
+    from nextword_desktop.analysis.evaluation import Candidate, Trial, evaluate, evaluate_scan
     from nextword_desktop.analysis.overlap import refuse_seen_text
     from nextword_desktop.training.resources import Resources
     from nextword_desktop.training.sources import find_sources
@@ -59,6 +63,7 @@ def run(options: argparse.Namespace) -> None:
     for option, value in (("--max-words", options.max_words), ("--jobs", options.jobs)):
         if value is not None and value < 1:
             raise NextwordError(f"{option} must be 1 or more, not {value}.")
+    _check_scan_options(options)
     senders = options.senders or ()
     trial = Trial(
         find_sources(options.inputs, options.language, senders),
@@ -71,6 +76,12 @@ def run(options: argparse.Namespace) -> None:
     if not options.allow_seen:
         for name, path in models:
             refuse_seen_text(name, path, trial.sources, trial.selection)
+    if options.scan:
+        candidate = Candidate(*models[0], options.neural)
+        result = evaluate_scan(candidate, trial, late=options.late or 0, progress=options.progress)
+        figures = {"version": _JSON_VERSION, **dataclasses.asdict(result)}
+        print(json.dumps(figures, indent=2) if options.json else scan_table(result))
+        return
     results = evaluate(
         [Candidate(*named, options.neural) for named in models],
         trial,
@@ -82,6 +93,26 @@ def run(options: argparse.Namespace) -> None:
         print(json.dumps({"version": _JSON_VERSION, "models": rows}, indent=2))
     else:
         print(table(results))
+
+
+def _check_scan_options(options: argparse.Namespace) -> None:
+    if options.late is not None and not options.scan:
+        raise NextwordError("--late needs --scan.")
+    if options.late is not None and not 0 <= options.late <= _MOST_LATE:
+        raise NextwordError(f"--late must be from 0 to {_MOST_LATE}, not {options.late}.")
+    if options.scan and (options.document or len(options.model) > 1):
+        raise NextwordError("--scan measures one model, on lines that stand alone.")
+
+
+def scan_table(result: ScanResult) -> str:
+    name = result.name + (" + neural" if result.neural else "")
+    rows = [
+        (name, result.steps_per_character, result.presses_per_character),
+        ("baseline", result.baseline_steps_per_character, result.baseline_presses_per_character),
+    ]
+    width = max(len(row[0]) for row in rows)
+    lines = [f"{label:{width}}  {steps:17.2f}  {presses:19.2f}" for label, steps, presses in rows]
+    return "\n".join([f"{'model':{width}}  steps a character  presses a character", *lines])
 
 
 def named_models(given: Sequence[str], language: str) -> list[tuple[str, Path]]:

@@ -38,6 +38,10 @@ def _is_name(name: str) -> bool:
     return _is_file(name) and Path(name).name == name and len(os.fsencode(name)) < 250
 
 
+def _is_key(name: str) -> bool:
+    return bool(name) and name.isprintable()
+
+
 @dataclass(frozen=True)
 class Snippet:
     abbreviation: str = _checked(dataclasses.MISSING, str.encode)
@@ -86,13 +90,29 @@ class Settings:
     )
     """Of the first suggestions. `keys_in_use` adds those of the rest."""
 
+    access: str = _checked("", re.compile(r"[a-z-]*").fullmatch)
+    """The way of writing that was last chosen. Empty until the user has shown one."""
     show_keyboard: bool = True
+    big_keys: bool = False
     keyboard_layout: str = _checked("en", re.compile(r"[a-z]{2,3}").fullmatch)
     keyboard_height: int = _within(210, 120, 900)
     highlight_letters: bool = True
     dwell: bool = False
     dwell_ms: int = _within(900, 200, 5000)
     repeat_guard_ms: int = _within(0, 0, 3000)
+
+    switches: int = _within(0, 0, 2)
+    """How many the user scans with. With none, scanning is off."""
+    first_switch: str = _checked("Space", _is_key)
+    """A key's name, or a mouse button's. It presses if it is the only one, and else it steps."""
+    second_switch: str = _checked("Return", _is_key)
+    scan_ms: int = _within(1000, 100, 10_000)
+    scan_first_pause_ms: int = _within(500, 0, 5000)
+    """Added to the time of the first row, and of the first item of a row."""
+    shortest_press_ms: int = _within(0, 0, 3000)
+    scan_row_rounds: int = _within(1, 1, 9)
+    scan_rest_rounds: int = _within(3, 0, 20)
+    """After so many rounds without a press, the scan rests until the next. With 0 it never does."""
 
     speech_percent: int = _within(100, 50, 200)
     """The voice's speed."""

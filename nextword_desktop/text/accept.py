@@ -1,4 +1,4 @@
-"""The edit that accepts a suggestion, and what the next key does to the space that it adds."""
+"""The edit that accepts a suggestion, and the spaces that come and go by themselves."""
 
 import re
 from enum import Enum, auto
@@ -23,6 +23,15 @@ class Space(Enum):
     NONE = auto()
     ADDED = auto()
     STEPPED_OVER = auto()
+
+
+class Gap(Enum):
+    """What comes free between a punctuation mark and a letter, on the on-screen keyboard."""
+
+    NONE = auto()
+    SPACE = auto()
+    SENTENCE = auto()
+    """A space and a capital."""
 
 
 class Edit(NamedTuple):
@@ -75,6 +84,23 @@ def follow_up(before: str, typed: str, space: Space, profile: Profile) -> Edit |
     if space is Space.STEPPED_OVER and hugs:
         return Edit(-1, -1, typed)
     return None
+
+
+def gap_after(before: str, profile: Profile) -> Gap:
+    """Nothing comes free in a number, an address or initials."""
+    chunk = chunk_before(before)
+    word = chunk.rstrip(".?!,;")
+    if word in ("", chunk) or _IN_NAME.search(word):
+        return Gap.NONE
+    if chunk[-1] in ",;":
+        return Gap.SPACE
+    if chunk[len(word) :] == ".":
+        name = word.lstrip(QUOTES + "([").lower()
+        if word[-1].isdigit() or name == "www" or (len(name) == 1 and word != "I"):
+            return Gap.NONE
+        if name in profile.abbreviations:
+            return Gap.SPACE
+    return Gap.SENTENCE
 
 
 def _covers(word: str, prefix: str, tail: str) -> bool:

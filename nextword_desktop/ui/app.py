@@ -12,6 +12,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 import nextword_desktop
+from nextword_desktop.access import ways
 from nextword_desktop.errors import explain
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.ui.dialogs.prompts import message_box
@@ -31,6 +32,7 @@ def main() -> NoReturn:
     )
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="text files to open")
     parser.add_argument("--model", type=Path, metavar="FILE", help="a model of your own")
+    parser.add_argument("--access", choices=ways.NAMES, help="start with this way of writing")
     parser.add_argument(
         "--self-test", action="store_true", help="try and time the window; with FILE, more of it"
     )
@@ -47,7 +49,8 @@ def main() -> NoReturn:
 
             status = self_test(options.model, options.files[:1])
         else:
-            status = run(application, [path.absolute() for path in options.files], options.model)
+            files = [path.absolute() for path in options.files]
+            status = run(application, files, options.model, options.access or "")
     except Exception as error:  # noqa: BLE001 - `explain` reports what it does not expect.
         cause = explain(error)
         print(f"nextword: {cause}", file=sys.stderr, flush=True)
@@ -60,12 +63,16 @@ def main() -> NoReturn:
     os._exit(status)
 
 
-def run(application: QApplication, files: list[Path], model: Path | None = None) -> int:
+def run(
+    application: QApplication, files: list[Path], model: Path | None = None, way: str = ""
+) -> int:
     home = user_folder()
     instance = Instance(home)
-    if not instance.claim(files):
+    if not instance.claim(files, way):
         return 0
     services = Services(home)
+    if way:
+        services.choose_way(way)
     warm_up = WarmUp(services)
     window = Window(services, selection_of(services).replaced_by(model))
     warm_up.before_showing(window.suggestions)
@@ -73,6 +80,7 @@ def run(application: QApplication, files: list[Path], model: Path | None = None)
     # The timer fires after the first paint, which loading numpy would otherwise hold up.
     QTimer.singleShot(0, window.suggestions.worker.start)
     instance.called.connect(partial(_open, window))
+    instance.way_chosen.connect(services.choose_way)
     instance.listen(services.dispatcher)
     if sys.platform == "darwin":
         application.installEventFilter(_FinderRequests(window))

@@ -8,13 +8,15 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QMenuBar
 
+from nextword_desktop.access import ways
+from nextword_desktop.access.layouts import layout_names
 from nextword_desktop.engine.marks import PlacedMark
 from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural.releases import RELEASES
 from nextword_desktop.storage import encoding, paths
 from nextword_desktop.storage.encoding import Encoding
 from nextword_desktop.storage.settings import clamped
-from nextword_desktop.ui.access.key_layouts import layout_names
+from nextword_desktop.ui.access.keyboard import least_size
 from nextword_desktop.ui.dialogs import prompts, shortcuts
 from nextword_desktop.ui.editor.find_bar import FindBar
 from nextword_desktop.ui.editor.line_bar import LineBar
@@ -110,7 +112,7 @@ class Menus:
         action.setMenuRole(QAction.MenuRole.PreferencesRole)
 
     def add_view_menu(self) -> None:
-        resize = partial(nudge, self._services, "keyboard_height")
+        resize = self._resize_keyboard
         menu = _add_menu(self._window.menuBar(), "&View")
         self._add(menu, "Zoom &In", partial(self.zoom, 1), _Key.ZoomIn, "Ctrl+=")
         self._add(menu, "Zoom &Out", partial(self.zoom, -1), _Key.ZoomOut)
@@ -134,8 +136,11 @@ class Menus:
         )
         self._add(menu, "La&rger Keyboard", partial(resize, _KEYBOARD_STEP))
         self._add(menu, "&Smaller Keyboard", partial(resize, -_KEYBOARD_STEP))
+        self._switch(menu, "Bi&g Keys", "big_keys")
         self._switch(menu, "Click by &Dwelling", "dwell", "F8")
+        self._submenu(menu, "Wa&y of Writing", self._fill_ways)
         menu.addSeparator()
+        self._add(menu, "&Maximise or Restore", self._toggle_maximised)
         self._add(menu, "&Next Tab", partial(self._tabs.step, 1), _Key.NextChild, "Ctrl+PgDown")
         self._add(
             menu, "&Previous Tab", partial(self._tabs.step, -1), _Key.PreviousChild, "Ctrl+PgUp"
@@ -189,6 +194,19 @@ class Menus:
         self._add(menu, "&Shortcuts", self._show_shortcuts, _Key.HelpContents, "F1")
         about = self._add(menu, "&About Nextword", self._show_about)
         about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _resize_keyboard(self, by: int) -> None:
+        settings = self._services.settings
+        short = max(least_size(settings).height() - settings.keyboard_height, 0)
+        nudge(self._services, "keyboard_height", short + by)
+
+    def _toggle_maximised(self) -> None:
+        window = self._window
+        window.showNormal() if window.isMaximized() else window.showMaximized()
+
+    def _fill_ways(self, menu: QMenu) -> None:
+        services = self._services
+        _fill_choices(menu, ways.NAMES, ways.way_of(services.settings), services.choose_way)
 
     def _show_shortcuts(self) -> None:
         shortcuts.show_shortcuts(self._window, self._services.settings, self.commands)

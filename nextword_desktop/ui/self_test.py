@@ -14,7 +14,7 @@ from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.predict.request import Answer
 from nextword_desktop.storage.paths import user_folder
-from nextword_desktop.ui.access.keyboard import send_character, send_key
+from nextword_desktop.ui.access.named_keys import send_character, send_key
 from nextword_desktop.ui.models import workshop
 from nextword_desktop.ui.models.selection import selection_of
 from nextword_desktop.ui.system.services import Services
@@ -45,7 +45,8 @@ def self_test(model: Path | None, files: Sequence[Path] = ()) -> int:
     """With a file, more features are tried on a copy of it, and timed."""
     with tempfile.TemporaryDirectory() as folder:
         services = Services(Path(folder, "home"), neural_home=user_folder())
-        services.change_settings(learning="on", learning_offered=True, neural_offered=True)
+        offers = {"learning_offered": True, "neural_offered": True, "access": "keyboard"}
+        services.change_settings(learning="on", **offers)
         test = _Test(Window(services, selection_of(services).replaced_by(model)), Path(folder))
         try:
             test.start()

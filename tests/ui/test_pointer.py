@@ -5,9 +5,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
+from nextword_desktop.access.layouts import layout, layout_names
 from nextword_desktop.ui.access import repeat_guard
-from nextword_desktop.ui.access.key_layouts import NAMED, layout, layout_names
 from nextword_desktop.ui.access.keyboard import Keyboard, Shift
+from nextword_desktop.ui.access.named_keys import NAMED
 from nextword_desktop.ui.widgets.tile import Look
 
 
@@ -40,6 +41,13 @@ def rest_on(widget, point=None):
         ("a ctrl a ctrl c right ctrl v", "AA‸"),
         ("a symbols @ € letters b", "A@€b‸"),
         ("m r . space s", "Mr. s‸"),
+        ("h i . w e , a ? ! s", "Hi. We, a?! S‸"),
+        ("m r . shift s", "Mr. S‸"),
+        ("3 . 5 . a", "3.5.a‸"),
+        ("w w w . a b . c", "Www.ab.c‸"),
+        ("a symbols @ letters b c . d", "A@bc.d‸"),
+        ("h i . shift t x t", "Hi.txt‸"),
+        ("h i . w backspace backspace t", "Hi.t‸"),
     ],
 )
 def test_the_on_screen_keyboard(user, keys, result):
@@ -98,7 +106,7 @@ def test_each_layout_has_its_alphabet_and_every_sign(code, letters):
     typeable = names | set(layout(code).shifted.values())
     wanted = letters + string.digits + string.punctuation
     assert typeable >= set(wanted + string.ascii_lowercase * (code != "ru"))
-    assert {name for name in names if len(name) > 1} == set(NAMED)
+    assert {name for name in names if len(name) > 1} == set(NAMED) - {"more"}
 
 
 def test_shortcuts_work_on_the_russian_layout(start):

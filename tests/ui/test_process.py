@@ -1,5 +1,6 @@
 """The program as users start it, with real keys on a real X server."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -23,8 +24,8 @@ class Desktop:
     def run(self, *command, **options):
         return subprocess.run(command, env=self.environment, check=True, timeout=30, **options)
 
-    def launch(self, path):
-        self.programs.append(subprocess.Popen([*NEXTWORD, path], env=self.environment))
+    def launch(self, path, *options):
+        self.programs.append(subprocess.Popen([*NEXTWORD, path, *options], env=self.environment))
         self.focus(path.name)
         return self.programs[-1]
 
@@ -84,6 +85,21 @@ def test_a_second_launch_opens_its_file_in_the_running_window(desktop, file, tmp
     second = tmp_path / "second.txt"
     desktop.press_until(second.exists, "a", "ctrl+s")
     assert (second.read_text()[0], first.poll()) == ("a", None)
+
+
+@needs_x
+def test_a_launch_chooses_the_way_of_writing_even_for_a_running_window(desktop, file, tmp_path):
+    def stored():
+        path = tmp_path / "home" / "settings.json"
+        settings = json.loads(path.read_bytes()) if path.exists() else {}
+        return [settings.get(name) for name in ("dwell", "switches", "suggestion_count")]
+
+    desktop.launch(file, "--access", "dwell")
+    desktop.press_until(lambda: stored() == [True, 0, 5], "shift")
+    desktop.run(*NEXTWORD, "--access", "two-switches")
+    desktop.press_until(lambda: stored() == [False, 2, 5], "shift")
+    # Enter takes the first row, and then its first word.
+    desktop.press_until(lambda: len(file.read_text().split()) > 2, "Return", "Return", "ctrl+s")
 
 
 @needs_x

@@ -21,6 +21,7 @@ from nextword_desktop.engine.selection import ModelSelection
 from nextword_desktop.text.buffer import Place
 from nextword_desktop.text.words import count_words
 from nextword_desktop.ui.widgets import theme
+from tests.ui.aids import SLOW, Dweller, SwitchUser
 
 WORDS = "thank you very much the we say hello über дом naïve London don't it is I zorb teh alot"
 PASTES = ["one\ntwo", "\tx ", "😀", "a\u00a0b", "<b>&amp;", "e\u0301 ", " ", "\n\n", "שלום"]
@@ -44,6 +45,9 @@ SETTINGS = {
         (True, False),
     ),
     "show_keyboard": [True, False],
+    "big_keys": [True, False, False],
+    "suggestions_in": ["bar", "list", "both"],
+    "suggestion_count": [3, 5, 9],
     "variety": ["US", "GB"],
     "spelling_languages": [("en",), ("en",), ("de", "en"), ()],
 }
@@ -97,6 +101,7 @@ class RandomUser:
             self.delete_a_file: 3,
             self.type_while_opening_fails: 3,
             self.change_setting: 20,
+            self.use_an_aid: 4,
             self.restart: 1,
         }
 
@@ -316,6 +321,19 @@ class RandomUser:
         self.user.services.change_settings(**{name: self.rng.choice(SETTINGS[name])})
         for reference in self.references.values():
             reference.has_added_space &= before == self.user.services.settings
+
+    def use_an_aid(self):
+        """It is on for one key only, since a switch would take the other actions' spaces."""
+        services = self.user.services
+        kind, aid = self.rng.choice([(SwitchUser, {"switches": 1}), (Dweller, {"dwell": True})])
+        services.change_settings(show_keyboard=True, **aid, **SLOW)
+        for reference in self.references.values():
+            reference.has_added_space = False
+        kind(self.user).choose(",")
+        self.reference.key(",")
+        services.change_settings(switches=0, dwell=False)
+        if QApplication.activeModalWidget():  # So soon after a press, it seems that press's doing.
+            self.user.choose("Keep")
 
     def restart(self):
         """The program is ended in the middle of a request. Every text has to come back."""

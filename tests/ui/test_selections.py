@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui.access.keyboard import send_key
+from nextword_desktop.ui.access.named_keys import send_key
 from nextword_desktop.ui.editor import qt_text
 
 HEBREW, ARABIC = "שלום עולם", "«مرحبا بالعالم»"

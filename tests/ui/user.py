@@ -6,7 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui.access.keyboard import Keyboard, send_character
+from nextword_desktop.ui.access.keyboard import Keyboard
+from nextword_desktop.ui.access.named_keys import send_character
 from nextword_desktop.ui.self_test import wait_until
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.window import Window

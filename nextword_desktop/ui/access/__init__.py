@@ -1,1 +1,1 @@
-"""Writing without a physical keyboard: the on-screen keyboard and dwelling."""
+"""Writing without a physical keyboard: the on-screen keyboard, dwelling and scanning."""

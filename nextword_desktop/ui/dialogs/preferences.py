@@ -1,8 +1,10 @@
 """The preferences dialog. Every change applies at once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import Any
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction, QFontDatabase, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -10,20 +12,21 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QKeySequenceEdit,
     QLabel,
-    QLayout,
     QSpinBox,
     QTabWidget,
     QWidget,
 )
 
+from nextword_desktop.access.layouts import layout_names
 from nextword_desktop.storage.settings import Settings, limits
-from nextword_desktop.ui.access.key_layouts import layout_names
+from nextword_desktop.ui.access.switches import SwitchButton
 from nextword_desktop.ui.dialogs.dialog import Dialog
-from nextword_desktop.ui.dialogs.prompts import dialog_keyboard
+from nextword_desktop.ui.dialogs.prompts import dialog_keyboard, fit
 from nextword_desktop.ui.editor import hotkeys
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets import theme
 from nextword_desktop.ui.widgets.controls import (
+    REPEATS,
     combo_box,
     named,
     plain_label,
@@ -40,20 +43,31 @@ class Preferences(Dialog):
         self._taken = {
             keys.toString(): action.iconText() for action in commands for keys in action.shortcuts()
         }
+        self._showers: dict[str, Callable[[Any], object]] = {}
+        """For each setting, what puts a value into its control."""
         self._pages = named(QTabWidget(), "Preferences")
         self._pages.setMinimumWidth(720)
         self._pages.tabBar().setAccessibleName("Pages")
         self._add_appearance()
         self._add_suggestions()
         self._add_access()
+        self._add_switches()
+        self._services.settings_changed.connect(self._show_settings)
         self.lay_out(self._pages)
         if services.settings.show_keyboard:
             # Only one page has a field to type in.
             keyboard = dialog_keyboard(services)
             self.column.addWidget(keyboard)
             keyboard.hide()
-            self._pages.currentChanged.connect(lambda page: keyboard.setVisible(page == 1))
-        self.column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+            self._pages.currentChanged.connect(
+                lambda page: self._show_keyboard(keyboard, page == 1)
+            )
+
+    def _show_keyboard(self, keyboard: QWidget, is_wanted: bool) -> None:
+        if is_wanted != keyboard.isVisible():
+            keyboard.setVisible(is_wanted)
+            self.column.activate()
+            fit(self, self.sizeHint())
 
     def _add_appearance(self) -> None:
         self._begin_page("&Appearance")
@@ -100,12 +114,41 @@ class Preferences(Dialog):
         self._switch("show_keyboard", "Show the &on-screen keyboard")
         self._choice("keyboard_layout", "&Layout", layout_names())
         self._number("keyboard_height", "&Height", " px", step=20)
+        self._switch("big_keys", "&Big keys, for gaze")
         self._switch("highlight_letters", "Highlight the likeliest &next letters")
         self._switch("dwell", "Click by resting the &pointer (dwell)")
         self._number("dwell_ms", "&Dwell time", " ms", step=100)
         self._number(
             "repeat_guard_ms", "&Ignore a second press within", " ms", step=50, off="Never"
         )
+
+    def _add_switches(self) -> None:
+        self._begin_page("S&canning")
+        counts = {"0": "Off", "1": "One switch", "2": "Two switches"}
+        self._choice("switches", "Sca&n with", counts)
+        for name, label in (("first_switch", "&First switch"), ("second_switch", "Sec&ond switch")):
+            button = SwitchButton()
+            button.chosen.connect(partial(self._set_switch, name))
+            self._showers[name] = button.set_switch
+            button.set_switch(getattr(self._services.settings, name))
+            self._row(name, label, button)
+        self._number("scan_ms", "&Time for each step", " ms", step=100)
+        self._number("scan_first_pause_ms", "&Extra time for the first", " ms", 100, off="None")
+        self._number("shortest_press_ms", "S&hortest press", " ms", step=50, off="Any")
+        self._number("scan_row_rounds", "Rounds before &leaving a row", "")
+        self._number("scan_rest_rounds", "Rounds before &resting", "", off="Never")
+
+    def _set_switch(self, name: str, switch: str) -> None:
+        """If it was the other switch, the two change places."""
+        settings = self._services.settings
+        other = "second_switch" if name == "first_switch" else "first_switch"
+        swapped = {other: getattr(settings, name)} if getattr(settings, other) == switch else {}
+        self._services.change_settings(**{name: switch}, **swapped)
+
+    def _show_settings(self) -> None:
+        """A change can be taken back while this dialog is open."""
+        for name, show in self._showers.items():
+            show(getattr(self._services.settings, name))
 
     def _begin_page(self, title: str) -> None:
         page = QWidget()
@@ -127,11 +170,19 @@ class Preferences(Dialog):
         box.setObjectName(name)
         box.setChecked(getattr(self._services.settings, name))
         box.toggled.connect(partial(self._set, name))
+        self._showers[name] = box.setChecked
         self._form.addRow("", box)
 
     def _choice(self, name: str, label: str, options: Mapping[str, str]) -> None:
-        box = combo_box(label, options, getattr(self._services.settings, name))
-        box.currentIndexChanged.connect(lambda index: self._set(name, box.itemData(index)))
+        current = getattr(self._services.settings, name)
+        box, kind = combo_box(label, options, str(current)), type(current)
+
+        def show(value: object) -> None:
+            with QSignalBlocker(box):
+                box.setCurrentIndex(max(box.findData(str(value)), 0))
+
+        box.currentIndexChanged.connect(lambda index: self._set(name, kind(box.itemData(index))))
+        self._showers[name] = show
         self._row(name, label, box)
 
     def _number(self, name: str, label: str, unit: str, step: int = 1, off: str = "") -> None:
@@ -144,7 +195,10 @@ class Preferences(Dialog):
         # A spin box's own arrows are too small to dwell on.
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         less = named(push_button("−", box.stepDown), f"{label}: less")
-        self._row(name, label, box, less, named(push_button("+", box.stepUp), f"{label}: more"))
+        more = named(push_button("+", box.stepUp), f"{label}: more")
+        for button in (less, more):
+            button.setProperty(REPEATS, True)
+        self._row(name, label, box, less, more)
 
     def _set(self, name: str, value: object) -> None:
         self._services.change_settings(**{name: value})

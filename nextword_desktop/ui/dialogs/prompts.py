@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QMargins, QSettings, QSize, QStandardPaths, Qt
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -16,18 +16,34 @@ from PySide6.QtWidgets import (
 )
 
 from nextword_desktop.storage.encoding import NAMES
-from nextword_desktop.ui.access.keyboard import Keyboard
+from nextword_desktop.ui.access.keyboard import Keyboard, least_size
 from nextword_desktop.ui.system.background import single_shot
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets.controls import Command
+from nextword_desktop.ui.widgets.theme import magnification
 
+_FRAME = QMargins(6, 36, 6, 6)
 _TEXT_FILTERS = ["All files (*)", "Text files (*.txt *.md *.text)"]
 
 
 def present(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if not isinstance(dialog, QMessageBox):  # That one fits itself to the screen.
+        is_sized = dialog.testAttribute(Qt.WidgetAttribute.WA_Resized)
+        fit(dialog, dialog.size() * magnification() if is_sized else dialog.sizeHint())
     # QPrintDialog hides the plain `open` behind one that wants a slot.
     (QDialog if dialog.inherits("QPrintDialog") else type(dialog)).open(dialog)
+
+
+def fit(window: QWidget, wanted: QSize) -> None:
+    """Resize it as far as the screen has room, and keep all of it on the screen."""
+    room = window.screen().availableGeometry().marginsRemoved(_FRAME)
+    window.resize(wanted.boundedTo(room.size()))
+    if window.isVisible():
+        box = window.geometry()
+        box.moveRight(min(box.right(), room.right()))
+        box.moveBottom(min(box.bottom(), room.bottom()))
+        window.setGeometry(box)
 
 
 def keep_no_history(dialog: QDialog) -> None:
@@ -65,8 +81,9 @@ def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
 def dialog_keyboard(services: Services) -> Keyboard:
     """A modal dialog shuts out the window's keyboard, so it brings its own."""
     keyboard = Keyboard(services)
-    keyboard.setMinimumWidth(720)
-    keyboard.setFixedHeight(min(services.settings.keyboard_height, 260))
+    height = min(services.settings.keyboard_height, 260)
+    keyboard.setMinimumWidth(max(keyboard.minimumSizeHint().width(), 720))
+    keyboard.setFixedHeight(max(height, least_size(services.settings).height()))
     return keyboard
 
 
@@ -161,7 +178,7 @@ def _file_dialog(
     layout = dialog.layout()
     if services.settings.show_keyboard and isinstance(layout, QGridLayout):
         layout.addWidget(dialog_keyboard(services), layout.rowCount(), 0, 1, -1)
-        dialog.resize(820, 640)
+        dialog.resize(820, 680)
         if field := dialog.findChild(QLineEdit, "fileNameEdit"):
             # Its pop-up would swallow the next click on a key.
             field.setCompleter(None)  # type: ignore[arg-type]

@@ -25,6 +25,7 @@ from nextword_desktop.ui.editor.hotkeys import AcceptKeys, is_back_tab
 from nextword_desktop.ui.editor.mouse import MouseTextArea
 
 _MARGIN = 18
+_LEAST_HEIGHT = 70
 _WHEEL_NOTCH = 120
 _SHORTCUT_OVERRIDE = QEvent.Type.ShortcutOverride
 _PHRASE_KEYS = {
@@ -77,6 +78,7 @@ class Editor(MouseTextArea):
         self.setAccessibleName("Text")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setCursorWidth(2)
+        self.setMinimumHeight(_LEAST_HEIGHT)  # Or wide scroll bars would decide it.
         # Only the very next key may take back a space that was added.
         self.cursorPositionChanged.connect(self._forget_space)
         self.stepped.connect(self._forget_space)

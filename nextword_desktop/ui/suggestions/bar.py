@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QPointF, Signal
+from PySide6.QtCore import QPointF, QSize, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
+from nextword_desktop.access.layouts import Shape
 from nextword_desktop.storage.settings import Settings
+from nextword_desktop.ui.access.keyboard import BIG_KEY
 from nextword_desktop.ui.editor import hotkeys
 from nextword_desktop.ui.editor.decorations import draw_wave
 from nextword_desktop.ui.editor.editor import text_font
 from nextword_desktop.ui.widgets.tile import Look, Tile
 
 _TOP, _BOTTOM = 10, 4
+_BIG_POINTS = 19
 
 
 class _NextMark(Tile):
@@ -20,9 +23,9 @@ class _NextMark(Tile):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        palette, unit = self.palette(), self.height() / 40
+        palette, unit = self.palette(), self.fontMetrics().height() / 19
         with QPainter(self) as painter:
-            corner = QPointF(self.width() / 2 - 9 * unit, 26 * unit)
+            corner = QPointF(self.width() / 2 - 9 * unit, self.height() / 2 + 6 * unit)
             ink = palette.base() if self.isDown() else palette.brightText()
             draw_wave(painter, corner, 18 * unit, 1.2 * unit, ink)
 
@@ -59,19 +62,22 @@ class SuggestionBar(QWidget):
 
     def apply_settings(self, settings: Settings) -> None:
         self._make_buttons(settings.suggestion_count)
-        has_words = settings.suggestions_in != "list"
+        has_words = settings.suggestions_in != "list" or bool(settings.switches)
         self.setVisible(has_words or settings.dwell)
         font = text_font(settings)
-        font.setPointSizeF(font.pointSizeF() * 1.08)
+        is_big = Shape.of(settings) is Shape.BIG
+        font.setPointSizeF(max(font.pointSizeF() * 1.08, _BIG_POINTS * is_big))
         for tile in (*self.buttons, self.next_mark, self.never, self.dwell_pause):
             tile.setFont(font)
-        self.setFixedHeight(round(2.1 * self.dwell_pause.fontMetrics().height()) + _TOP + _BOTTOM)
+        side = round(2.1 * self.dwell_pause.fontMetrics().height())
+        size = QSize(side, side).expandedTo(BIG_KEY if is_big else QSize())
+        self.setFixedHeight(size.height() + _TOP + _BOTTOM)
         for square in (self.next_mark, self.never):
-            square.setFixedWidth(self.height() - _TOP - _BOTTOM)
-        self.dwell_pause.setFixedWidth(2 * self.never.width())
-        self.dwell_pause.setVisible(settings.dwell)
+            square.setFixedWidth(size.width())
+        self.dwell_pause.setFixedWidth(max(round(1.8 * side), size.width()))
         for button, key in zip(self.buttons, settings.keys_in_use, strict=True):
-            button.hint = hotkeys.label(key)
+            is_aided = settings.dwell or settings.switches
+            button.hint = "" if is_aided else hotkeys.label(key)
             button.setVisible(has_words)
             button.update()
         self._show(self._words, self._examples, self._about)

@@ -22,6 +22,7 @@ from nextword_desktop.ui.editor.text_area import Edited
 from nextword_desktop.ui.suggestions.bar import SuggestionBar
 from nextword_desktop.ui.system.background import single_shot
 from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.controls import Command
 
 if TYPE_CHECKING:
     from nextword_desktop.predict.counting import NgramCounts
@@ -50,12 +51,16 @@ class SuggestionController(QObject):
         self._editor: Editor | None = None
         self._corrections: list[str] | None = None
         self._guard = RepeatGuard(services)
+        self._is_loaded = self._awaits_phrase = self._is_held = False
+        self._put_off: dict[str, Command] = {}
+        self._dismissed: Cursor | None = None
         self._neural_held = False
         self._neural_on: bool | None = None
         # Fires once the key has been painted, and once for any number of changes.
         self._timer = single_shot(self, 0, self._ask)
         self._make_engine(ModelSelection.of(services.settings, services.own_models))
         bar.chosen.connect(self.accept)
+        self.became_ready.connect(self._on_loaded)
         self.caught_up.connect(self._timer.start)
         services.settings_changed.connect(self._configure)
         self._configure(services.settings)
@@ -64,6 +69,17 @@ class SuggestionController(QObject):
     def is_current(self) -> bool:
         """Whether the words on show are those for the text and cursor as they are."""
         return self.engine.is_current and not self._timer.isActive()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether neither words nor a phrase are about to come."""
+        return not self._is_loaded or (self.is_current and not self._awaits_phrase)
+
+    def hold(self, held: bool) -> None:
+        """Keep what is on offer as it is, at most until the text or the cursor changes."""
+        self._is_held = held
+        while self._put_off and not held:
+            self._put_off.popitem()[1]()
 
     def watch(self, editor: Editor) -> None:
         self._editors.append(editor)
@@ -106,6 +122,9 @@ class SuggestionController(QObject):
 
     def show_corrections(self, examples: Mapping[str, str] | None, about: str) -> None:
         """They take the place of the suggestions, until None gives it back."""
+        if self._is_held:
+            self._put_off["corrections"] = partial(self.show_corrections, examples, about)
+            return
         self._corrections = None if examples is None else list(examples)
         if examples is None:
             self.bar.show_words(self._words())
@@ -138,6 +157,9 @@ class SuggestionController(QObject):
             return self._corrections
         return self.engine.offer.words if self.engine.offer else []
 
+    def _on_loaded(self) -> None:
+        self._is_loaded = True
+
     def _on_neural(self, state: Neural, problem: str) -> None:
         self.neural_changed.emit(state, problem)
         if state is Neural.ON:
@@ -145,7 +167,7 @@ class SuggestionController(QObject):
 
     def _make_engine(self, selection: ModelSelection) -> None:
         self.selection = selection
-        self._neural_on = None
+        self._neural_on, self._is_loaded = None, False
         ready, failed = self.became_ready.emit, self.became_unavailable.emit
         listener = Listener(ready, failed, self._on_neural, self.caught_up.emit)
         post = self._services.dispatcher.post
@@ -153,6 +175,7 @@ class SuggestionController(QObject):
         self.engine = Engine(self.worker, self._show_words, self._show_phrase)
 
     def _configure(self, settings: Settings) -> None:
+        self.hold(False)
         if (selection := ModelSelection.of(settings, self._services.own_models)) != self.selection:
             self.worker.stop()
             self._make_engine(selection)
@@ -173,6 +196,7 @@ class SuggestionController(QObject):
         self.suggested.emit(answer)
 
     def _show_phrase(self, answer: Answer) -> None:
+        self._awaits_phrase = False
         editor = self._editor if self._corrections is None else None
         if editor and answer.phrase.words and self.is_current and not editor.grey.words:
             editor.grey.show(answer.phrase.words, answer.request.cursor.prefix)
@@ -184,7 +208,8 @@ class SuggestionController(QObject):
     def _on_escape(self) -> None:
         self.set_banning(False)
         if self._editor:
-            self.engine.dismiss_phrase(_cursor(self._editor)[0])
+            self._dismissed, self._awaits_phrase = _cursor(self._editor)[0], False
+            self.engine.dismiss_phrase(self._dismissed)
 
     def _make_way(self) -> None:
         self.worker.make_way()
@@ -208,6 +233,10 @@ class SuggestionController(QObject):
         if not (editor := self._editor):
             return
         (cursor, lines), (before, after) = _cursor(editor), editor.sides()
+        if self._is_held and self.engine.offer and self.engine.offer.request.cursor == cursor:
+            self._put_off["words"] = self._timer.start
+            return
+        self.hold(False)
         wants_phrase = (
             self._services.settings.phrases
             and bool(before.strip())
@@ -215,6 +244,7 @@ class SuggestionController(QObject):
             and editor.hasFocus()
             and not (editor.is_composing or editor.isReadOnly())
         )
+        self._awaits_phrase = wants_phrase and cursor != self._dismissed
         above = _text_above(editor) if self._neural_on else ""
         slots = self._services.settings.suggestion_count
         request = Request(cursor, self._options, slots, wants_phrase, True, above)

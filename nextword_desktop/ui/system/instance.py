@@ -12,16 +12,19 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Signal
 
+from nextword_desktop.access import ways
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.atomic import PRIVATE, make_private_folder, replacing, set_aside
 from nextword_desktop.ui.system.background import Dispatcher, IoQueue
 
 _PATIENCE_SECONDS = 15
+_WAY = "--access="  # The files beside it have absolute paths.
 
 
 class Instance(QObject):
     called = Signal(list)
     """Another launch wants these files opened, and the window raised."""
+    way_chosen = Signal(str)
 
     def __init__(self, home: Path) -> None:
         super().__init__()
@@ -29,7 +32,7 @@ class Instance(QObject):
         self._lock = QLockFile(str(home / "lock"))
         self._lock.setStaleLockTime(0)  # Age says nothing about its owner.
 
-    def claim(self, files: list[Path]) -> bool:
+    def claim(self, files: list[Path], way: str = "") -> bool:
         """True if this launch is to open the window; False once the running one has the files."""
         letter = self._inbox / f"{time.time_ns()}-{os.getpid()}.json"
         try:
@@ -40,7 +43,7 @@ class Instance(QObject):
             if self._take_lock():
                 return True
             with replacing(letter, PRIVATE) as file:
-                file.write(json.dumps(list(map(str, files))).encode())
+                file.write(json.dumps([*map(str, files), *([_WAY + way] if way else [])]).encode())
         except OSError:
             return True  # With nowhere to write, there is nothing to share with another window.
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -79,8 +82,11 @@ class Instance(QObject):
         self._queue.run(self._read_letters, self._deliver)
 
     def _deliver(self, letters: list[list[Path]]) -> None:
-        for files in letters:
-            self.called.emit(files)
+        for letter in letters:
+            options = {Path(_WAY + way): way for way in ways.NAMES}
+            for option in options.keys() & set(letter):
+                self.way_chosen.emit(options[option])
+            self.called.emit([path for path in letter if path not in options])
 
     def _read_letters(self) -> list[list[Path]]:
         letters = []

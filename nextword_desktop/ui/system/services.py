@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from nextword_desktop.access.ways import changes_for
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.storage.atomic import leftovers
 from nextword_desktop.storage.own_models import OwnModels
@@ -52,6 +53,10 @@ class Services(QObject):
             self.settings = settings
             self.store()
             self.settings_changed.emit(settings)
+
+    def choose_way(self, way: str, **more: Any) -> None:
+        """Of writing, with the settings that it starts with."""
+        self.change_settings(**changes_for(way, self.settings), **more)
 
     def change_session(self, **changes: Any) -> None:
         session = dataclasses.replace(self.session, **changes)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QObject, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -18,6 +18,15 @@ from PySide6.QtWidgets import (
 )
 
 Command = Callable[[], object]
+REPEATS = "repeats"
+"""The property of a button that dwelling presses again for as long as the pointer rests on it."""
+
+
+def watch_application(watcher: QObject, *, on: bool) -> None:
+    """Every event then passes through Python, so it is on only while it is needed."""
+    application = QCoreApplication.instance()
+    assert application
+    (application.installEventFilter if on else application.removeEventFilter)(watcher)
 
 
 def literal(text: str) -> str:

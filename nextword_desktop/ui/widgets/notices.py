@@ -28,6 +28,7 @@ class Notices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.shown: dict[str, Notice] = {}
+        self._room = _MOST
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
@@ -48,11 +49,22 @@ class Notices(QWidget):
         notice.row.addWidget(push_button("&Cancel", partial(self._choose, topic, cancel)))
         return bar
 
+    def set_cramped(self, is_cramped: bool) -> None:
+        """Then only the newest is seen, and the others wait behind it."""
+        self._room = 1 if is_cramped else _MOST
+        self._show_newest()
+
     def clear(self, topic: str) -> None:
         if notice := self.shown.pop(topic, None):
             notice.hide()
             notice.deleteLater()
-            self.setVisible(bool(self.shown))
+            self._show_newest()
+
+    def _show_newest(self) -> None:
+        for age, notice in enumerate(reversed(self.shown.values())):
+            if age >= self._room or notice.isHidden():
+                notice.setHidden(age >= self._room)
+        self.setVisible(bool(self.shown))
 
     def _add(self, topic: str, message: str) -> Notice:
         self.clear(topic)
@@ -60,7 +72,7 @@ class Notices(QWidget):
             self.clear(next(iter(self.shown)))
         notice = self.shown[topic] = Notice(message)
         self._column.addWidget(notice)
-        self.show()
+        self._show_newest()
         if QAccessible.isActive():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(notice, message))
         return notice

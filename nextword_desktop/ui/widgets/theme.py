@@ -4,10 +4,11 @@ from string import Template
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from nextword_desktop.storage.paths import RESOURCES
+from nextword_desktop.storage.settings import Settings
 
 
 class Theme(NamedTuple):
@@ -45,6 +46,8 @@ NAMES = {
     "high-contrast-light": "High contrast, light",
 }
 
+_MOST_MAGNIFIED = 2
+_FIRST_FONT = "first_font"
 _STYLE_SHEET = Template((RESOURCES / "themes" / "window.qss").read_text("utf-8"))
 
 
@@ -63,16 +66,38 @@ def resolve(name: str) -> str:
     return "dark" if dark else "light"
 
 
-def apply_theme(name: str) -> None:
+def magnification() -> float:
+    """By how much the zoom has enlarged the font of menus and dialogs."""
+    application = QApplication.instance()
+    first = application.property(_FIRST_FONT) if application else None
+    return QApplication.font().pointSizeF() / first.pointSizeF() if first else 1.0
+
+
+def apply_theme(settings: Settings) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    theme = THEMES[resolve(name)]
+    theme = THEMES[resolve(settings.theme)]
     disabled = blend(QColor(theme.faint_ink), QColor(theme.window), 0.45)
-    style_sheet = _STYLE_SHEET.substitute(theme._asdict(), disabled=disabled.name())
+    # Menus and dialogs grow with the zoom, up to the size at which they still fit a screen.
+    factor = min(max(settings.zoom_percent / 100, 1), _MOST_MAGNIFIED)
+    style_sheet = _STYLE_SHEET.substitute(
+        theme._asdict(),
+        disabled=disabled.name(),
+        factor=factor,
+        small_font=f"{round(8 * factor)}pt",
+        padding=f"{round(max(5, 12 / factor**2 * settings.big_keys))}px",
+        check_box=f"{round(12 * factor)}px",
+        scroll_bar=f"{round(16 * (_MOST_MAGNIFIED if settings.dwell else factor))}px",
+    )
     if style_sheet == application.styleSheet():
         return
     if not application.styleSheet():
         application.setStyle("Fusion")
+        application.setProperty(_FIRST_FONT, application.font())
+    font = QFont(application.property(_FIRST_FONT))
+    font.setPointSizeF(font.pointSizeF() * factor)
+    if font.pointSizeF() != application.font().pointSizeF():
+        application.setFont(font)
 
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.key), QColor(theme.window))

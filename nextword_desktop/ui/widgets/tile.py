@@ -51,6 +51,10 @@ class Tile(QAbstractButton):
             self.look = look
             self.update()
 
+    def fix_size(self, size: QSize) -> None:
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setFixedSize(size)
+
     def sizeHint(self) -> QSize:
         return QSize(40, 32)
 

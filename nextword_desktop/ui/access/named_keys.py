@@ -1,20 +1,10 @@
-"""The on-screen keyboard's layouts, which are data files, and the keys that they can name."""
+"""The keys that a layout names by a word, and how a key reaches a widget."""
 
-from functools import cache
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-
-from nextword_desktop.storage import paths
-
-SYMBOLS = "symbols"
-DEFAULT = "en"
-
-
-class Key(NamedTuple):
-    name: str
-    """The character that it types, or one of NAMED."""
-    width: float
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 
 class Named(NamedTuple):
@@ -46,30 +36,20 @@ NAMED = {
     "ctrl": Named("Ctrl", "Control"),
     "symbols": Named("@#&", "Symbols"),
     "letters": Named("abc", "Letters"),
+    "more": Named("[ ] …", "More symbols"),
 }
 
 
-class Layout(NamedTuple):
-    name: str
-    rows: list[list[Key]]
-    shifted: dict[str, str]
-    """What Shift makes of keys that are no letters."""
+def send_key(target: QWidget, code: int, modifiers: Qt.KeyboardModifier, text: str = "") -> None:
+    for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
+        QApplication.sendEvent(target, QKeyEvent(kind, code, modifiers, text))
 
 
-@cache
-def layout(code: str) -> Layout:
-    stored = paths.keyboard(code)
-    rows = [[_key(entry) for entry in row.split()] for row in stored["rows"]]
-    return Layout(stored["name"], rows, {pair[0]: pair[1] for pair in stored["shifted"].split()})
-
-
-def layout_names() -> dict[str, str]:
-    codes = sorted(path.stem for path in paths.KEYBOARDS.glob("*.toml") if path.stem != SYMBOLS)
-    return {code: layout(code).name for code in codes}
-
-
-def _key(entry: str) -> Key:
-    if len(entry) == 1:
-        return Key(entry, 1.0)
-    name, _, width = entry.partition(":")
-    return Key(name, float(width or 1))
+def send_character(target: QWidget, character: str) -> None:
+    capital = character.upper()
+    send_key(
+        target,
+        ord(capital if len(capital) == 1 else character),
+        Qt.KeyboardModifier.NoModifier,
+        character,
+    )

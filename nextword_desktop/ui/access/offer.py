@@ -1,0 +1,114 @@
+"""The first start's offer to someone who can neither type nor click."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from nextword_desktop.storage.settings import Settings
+from nextword_desktop.ui.access.dwell import Dwell
+from nextword_desktop.ui.access.keyboard import BIG_KEY
+from nextword_desktop.ui.access.switches import RIGHT_BUTTON, is_press, switch_of
+from nextword_desktop.ui.editor.text_area import TextArea
+from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.controls import named
+from nextword_desktop.ui.widgets.notices import Notices
+from nextword_desktop.ui.widgets.tile import Look, Tile
+
+_TOPIC = "access"
+_PRESSES = 5
+_OFFER = (
+    "To write with one switch, press it five times."
+    " To write with a pointer that cannot click, rest it on this button."
+)
+_STILL = 20
+_LONGEST_ATTEMPT = 50
+
+
+class AccessOffer(QObject):
+    """It is made at each start, until the user has shown some way of writing."""
+
+    def __init__(
+        self, services: Services, notices: Notices, dwell: Dwell, editor: Callable[[], TextArea]
+    ) -> None:
+        super().__init__(notices)
+        self._services, self._notices, self._dwell = services, notices, dwell
+        self._editor = editor
+        self.button: Tile | None = None
+        self._switch, self._presses = "", 0
+        self._first_point: QPoint | None = None
+        self._has_moved = False
+
+    def make(self, window: QWidget) -> None:
+        """`window` must be on show."""
+        if self.button or _is_answered(self._services.settings):
+            return
+        self.button = named(Tile("Rest here to dwell", Look.LIKELY), "Click by dwelling")
+        width = window.fontMetrics().horizontalAdvance(self.button.label) + BIG_KEY.width()
+        self.button.fix_size(QSize(width, BIG_KEY.height()))
+        self.button.clicked.connect(lambda: self._services.choose_way("dwell"))
+        self._notices.tell(_TOPIC, _OFFER)
+        self._notices.shown[_TOPIC].row.insertWidget(1, self.button)
+        self._handle = window.windowHandle()
+        self._handle.installEventFilter(self)
+        self._dwell.invite(self.button)
+        self._services.settings_changed.connect(self._on_settings)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        name = switch_of(watched, event)
+        if isinstance(event, QMouseEvent):
+            point = event.globalPosition().toPoint()
+            self._first_point = point if self._first_point is None else self._first_point
+            self._has_moved |= (point - self._first_point).manhattanLength() > _STILL
+            if self._has_moved:
+                if name and event.type() == QEvent.Type.MouseButtonRelease:
+                    self._decline()
+                return False
+        # Of a shortcut's last key, a window sees only the question whether it wants the key.
+        if name and (is_press(event) or event.type() == QEvent.Type.ShortcutOverride):
+            self._switch = self._switch or name
+            self._presses += is_press(event)
+            if name != self._switch or self._has_text():
+                self._decline()
+            elif self._presses == _PRESSES:
+                self._scan_with(name)
+                return True
+        # A context menu would take the presses that follow.
+        return name == RIGHT_BUTTON and not self._has_moved
+
+    def _has_text(self) -> bool:
+        """More than one key can have typed. In a text, anyone presses a key five times."""
+        lines = self._editor().buffer.lines
+        return len(lines) > _LONGEST_ATTEMPT or len(set("".join(lines))) > 1
+
+    def _scan_with(self, switch: str) -> None:
+        editor = self._editor()
+        while editor.history.can_undo and not editor.isReadOnly():
+            editor.undo()  # All of it is the switch's own typing.
+        other = {"second_switch": "Space"} if switch == Settings.second_switch else {}
+        self._services.choose_way("one-switch", first_switch=switch, **other)
+        off = partial(self._services.choose_way, "keyboard")
+        self._notices.tell(
+            _TOPIC, "Press your switch when the frame is on what you want.", {"Stop Scanning": off}
+        )
+
+    def _decline(self) -> None:
+        """This user can type or click. The key or the click goes first, and may choose a way."""
+
+        def note() -> None:
+            self._services.change_settings(access=self._services.settings.access or "keyboard")
+
+        QTimer.singleShot(0, self, note)
+
+    def _on_settings(self, settings: Settings) -> None:
+        if _is_answered(settings):
+            self._services.settings_changed.disconnect(self._on_settings)
+            self._handle.removeEventFilter(self)
+            self._dwell.invite(None)
+            self._notices.clear(_TOPIC)
+
+
+def _is_answered(settings: Settings) -> bool:
+    return bool(settings.access or settings.dwell or settings.switches)
