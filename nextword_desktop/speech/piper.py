@@ -22,10 +22,10 @@ FRAME = 256
 # Less chance than the voice is published with, and none in its durations, makes it clearer.
 _NOISE = 0.3
 _GAIN = 1.7
-# The encoder first reads only the start of a long utterance, and so many of those symbols are said.
-_HEAD_READ, _HEAD_SAID = 27, 16
+# The start of an utterance is encoded in steps, each of which reads a little beyond its end.
+_FIRST_SYMBOLS, _LOOKAHEAD = (16, 52), 12
 # The decoder makes so many frames at a time. Each piece is ready before the last has been played.
-_FIRST_PIECES, _PIECE = (14, 28, 56), 112
+_FIRST_PIECES, _PIECE = (16, 20, 36, 64), 112
 # Frames further away than this have no audible effect on one another.
 _MARGIN = 22
 _SENTENCE_PAUSE, _CUT_PAUSE = 0.25, 0.05
@@ -57,11 +57,11 @@ class PiperVoice:
         for text, (line, start, _), is_cut in utterances:
             tokens = list(normalise.tokens(text, day_first=language == "en-GB"))
             symbols = self._transcribe(tokens, "," if is_cut else ".")
-            if not (head := list(itertools.islice(symbols, _HEAD_READ + 1))):
+            if not (first := next(symbols, None)):
                 continue
             if pause:
                 yield pause
-            for samples, owner in self._decode(self._encode(head, symbols, speed), sizes):
+            for samples, owner in self._decode(self._encode(first, symbols, speed), sizes):
                 word = Extent(line, start + tokens[owner].start, start + tokens[owner].end)
                 yield Sound(samples, word)
             seconds = (_CUT_PAUSE if is_cut else _SENTENCE_PAUSE) / speed
@@ -86,14 +86,15 @@ class PiperVoice:
             yield _Symbol(mark if mark in ("?", "!") else end, last)
             yield _Symbol("$", last)
 
-    def _encode(
-        self, head: list[_Symbol], rest: Iterator[_Symbol], speed: float
-    ) -> Iterator[_Frames]:
-        if len(head) <= _HEAD_READ:
-            yield self._frames(head, slice(None), speed)
-        else:
-            yield self._frames(head, slice(2 * _HEAD_SAID), speed)
-            yield self._frames([*head, *rest], slice(2 * _HEAD_SAID, None), speed)
+    def _encode(self, first: _Symbol, rest: Iterator[_Symbol], speed: float) -> Iterator[_Frames]:
+        read, done = [first], 0
+        for end in _FIRST_SYMBOLS:
+            read += itertools.islice(rest, end + _LOOKAHEAD - len(read))
+            if len(read) < end + _LOOKAHEAD:
+                break
+            yield self._frames(read, slice(2 * done, 2 * end), speed)
+            done = end
+        yield self._frames([*read, *rest], slice(2 * done, None), speed)
 
     def _frames(self, symbols: list[_Symbol], kept: slice, speed: float) -> _Frames:
         # The network expects a blank between any two symbols.

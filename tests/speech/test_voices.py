@@ -51,7 +51,7 @@ def test_each_word_has_its_own_sound(voices):
     ]
 
 
-@pytest.mark.parametrize("count", [1, 2, 3, 6, 7, 8, 15, 40])
+@pytest.mark.parametrize("count", [1, 2, 3, 5, 6, 7, 12, 13, 14, 40])
 def test_the_pieces_join_up_with_nothing_lost_or_doubled(voices, count):
     sound = whole(voices.say(["cat " * count], "en"))
     assert transcribe(sound) == " ".join(["kˈat"] * count) + "."
