@@ -33,6 +33,11 @@ def starting_with(way: str) -> Settings:
     return replace(Settings(), **changes_for(way, Settings()))
 
 
+def has_a_way(settings: Settings) -> bool:
+    """Whether the user has chosen one, or has been seen to type or click."""
+    return bool(settings.access or settings.dwell or settings.switches)
+
+
 def way_of(settings: Settings) -> str:
     """Dwelling and scanning can also be switched by themselves."""
     for way, switches in _SWITCHES.items():

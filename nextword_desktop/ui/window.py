@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QShowEvent
@@ -12,12 +13,8 @@ from nextword_desktop.engine.selection import LoadPredictor
 from nextword_desktop.predict.request import Answer
 from nextword_desktop.storage.paths import RESOURCES
 from nextword_desktop.storage.settings import Settings
-from nextword_desktop.ui.access.dwell import Dwell
 from nextword_desktop.ui.access.keyboard import Keyboard, least_size
-from nextword_desktop.ui.access.offer import AccessOffer
-from nextword_desktop.ui.access.scanning import Scanning
-from nextword_desktop.ui.dialogs import prompts
-from nextword_desktop.ui.dialogs.lock_out import LockOutGuard
+from nextword_desktop.ui.aids import Aids
 from nextword_desktop.ui.editor.find_bar import FindBar
 from nextword_desktop.ui.editor.line_bar import LineBar
 from nextword_desktop.ui.files.tab import Tab
@@ -32,11 +29,14 @@ from nextword_desktop.ui.status_bar import StatusBar
 from nextword_desktop.ui.suggestions.bar import SuggestionBar
 from nextword_desktop.ui.suggestions.controller import SuggestionController
 from nextword_desktop.ui.suggestions.cursor_list import CursorList
-from nextword_desktop.ui.suggestions.scan_page import ScanPage
 from nextword_desktop.ui.system.command import RunningCommand
 from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.controls import fit
 from nextword_desktop.ui.widgets.notices import Notices
 from nextword_desktop.ui.widgets.theme import apply_theme, magnification
+
+if TYPE_CHECKING:
+    from nextword_desktop.ui.scan_page import ScanPage
 
 _FIRST_SIZE = QSize(980, 760)
 _LONGEST_WAIT_SECONDS = 60
@@ -61,17 +61,7 @@ class Window(QMainWindow):
         self.status = StatusBar(lambda: self.tabs.current)
         self.suggestions = SuggestionController(self.bar, services, load_predictor)
         self.spelling = SpellingController(services, self.notices, self.suggestions)
-        self.dwell = Dwell(self, services, self.bar.dwell_pause)
-        page = ScanPage(
-            self.suggestions,
-            self.keyboard,
-            self.cursor_list,
-            lambda: self.tabs.current.editor,
-            lambda: self.spelling.state.is_searching,
-        )
-        self.scanning = Scanning(self, services, page)
-        self.access_offer = AccessOffer(services, self.notices, self.dwell, page.editor)
-        self.lock_out_guard = LockOutGuard(self, services)
+        self.aids = Aids(self, services, self.bar.dwell_pause, self._scan_page)
         self.learner = LearningController(self, services, self.suggestions)
         self.learning = LearningControls(
             services, self.notices, self.status.learning, self.learner, self.suggestions
@@ -98,9 +88,7 @@ class Window(QMainWindow):
         """Wind up without asking anything. Unsaved texts that are kept come back next time."""
         if not self._has_left:
             self._has_left = True
-            self.lock_out_guard.go_back()
-            self.dwell.stop()
-            self.scanning.stop()
+            self.aids.stop()
             self.services.change_session(geometry=bytes(self.saveGeometry().data()).hex())
             self.services.unfinished += [tab.files for tab in self.tabs.all() if tab.is_saving]
             self.learner.cancel()
@@ -120,7 +108,7 @@ class Window(QMainWindow):
         self.suggestions.worker.stop(wait_seconds=2)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.access_offer.make(self)
+        self.aids.offer(self.notices, lambda: self.tabs.current.editor)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         unsettled = [tab for tab in self.tabs.all() if tab.is_modified or tab.is_saving]
@@ -168,7 +156,7 @@ class Window(QMainWindow):
         self.menuBar().setAccessibleName("Menus")
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "nextword.svg")))
         self.setAcceptDrops(True)
-        prompts.fit(self, _FIRST_SIZE * magnification())
+        fit(self, _FIRST_SIZE * magnification())
         self.restoreGeometry(QByteArray.fromHex(self.services.session.geometry.encode()))
 
     def _connect(self) -> None:
@@ -177,9 +165,6 @@ class Window(QMainWindow):
         self.tabs.removed.connect(lambda tab: self.cursor_list.forget(tab.editor))
         self.tabs.removed.connect(self.learner.forget)
         self.bar.changed.connect(self.cursor_list.show_words)
-        self.bar.changed.connect(self.scanning.check_soon)
-        self.dwell.pressed.connect(self.lock_out_guard.note_press)
-        self.scanning.pressed.connect(self.lock_out_guard.note_press)
         self.cursor_list.chosen.connect(self.suggestions.accept)
         self.tabs.current_changed.connect(self._on_current_changed)
         self.suggestions.suggested.connect(self._on_answer)
@@ -202,6 +187,11 @@ class Window(QMainWindow):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._on_focus_changed)
+
+    def _scan_page(self) -> ScanPage:
+        from nextword_desktop.ui.scan_page import ScanPage
+
+        return ScanPage(self.tabs, self.suggestions, self.spelling, self.keyboard, self.cursor_list)
 
     def _on_tab_added(self, tab: Tab) -> None:
         self.suggestions.watch(tab.editor)
@@ -261,15 +251,13 @@ class Window(QMainWindow):
         before = magnification()
         apply_theme(settings)
         if magnification() > before and not self.isMaximized():
-            prompts.fit(self, self.size().expandedTo(_FIRST_SIZE * magnification()))
+            fit(self, self.size().expandedTo(_FIRST_SIZE * magnification()))
 
     def _apply_settings(self, settings: Settings) -> None:
         self.bar.apply_settings(settings)
         self.cursor_list.apply_settings(settings)
         self.keyboard.setVisible(settings.show_keyboard)
-        # The system's own menu bar, as on macOS, is out of reach for dwelling and scanning.
-        if settings.dwell or settings.switches:
-            self.menuBar().setNativeMenuBar(False)
+        self.aids.apply_settings(settings)
         least = least_size(settings)
         self.notices.set_cramped(magnification() > _ROOMY)
         if settings.show_keyboard and least.width() > self.width():

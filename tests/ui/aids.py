@@ -57,7 +57,7 @@ class Aided:
 class SwitchUser(Aided):
     def __init__(self, user, switch="Space"):
         super().__init__(user)
-        self.switch, self.scanning = switch, user.window.scanning
+        self.switch, self.scanning = switch, user.window.aids.scanning
         self.steps = self.presses = 0
         self.scanning.lit_changed.connect(self._count)
 
@@ -126,7 +126,7 @@ class SwitchUser(Aided):
 class Dweller(Aided):
     def __init__(self, user):
         super().__init__(user)
-        self.dwell = user.window.dwell
+        self.dwell = user.window.aids.dwell
         self._nudge = 0
 
     def move(self, widget, point=None):

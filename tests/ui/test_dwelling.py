@@ -36,7 +36,7 @@ def test_turning_an_aid_off_by_dwelling_asks_and_goes_back(dweller, item, name):
     dweller.choose("View", item)
     assert not getattr(services.settings, name)
     assert "by itself" in dweller.front.informativeText()
-    run_out(dweller.window.lock_out_guard)
+    run_out(dweller.window.aids.guard)
     assert (getattr(services.settings, name), dweller.front) == (True, dweller.window)
 
 
@@ -172,6 +172,6 @@ def test_the_first_offer_ends_for_someone_who_types(start, text, keys):
 def test_the_first_offer_takes_no_other_dwell_and_comes_again(start):
     user = start(access="")
     Dweller(user).move(user.window.keyboard.tile("q"))
-    assert user.window.dwell.ring is None
+    assert user.window.aids.dwell.ring is None
     user.end()
     assert "press it five times" in start().notices

@@ -162,11 +162,11 @@ def dweller(start):
 def test_dwelling_clicks_once_until_the_pointer_leaves(dweller):
     button = dweller.window.bar.buttons[0]
     rest_on(button)
-    assert dweller.window.dwell.ring.isVisible()
+    assert dweller.window.aids.dwell.ring.isVisible()
     dweller.wait(lambda: dweller.text == "Thank you very ")
     dweller.suggestions()
     rest_on(button, QPoint(9, 9))
-    assert dweller.window.dwell.ring is None
+    assert dweller.window.aids.dwell.ring is None
     rest_on(dweller.window.keyboard.tile("q"))
     rest_on(button)
     dweller.wait(lambda: dweller.text == "Thank you very much ")
@@ -176,7 +176,7 @@ def test_the_countdown_starts_again_when_the_label_changes(dweller):
     dweller.services.change_settings(dwell_ms=3000)
     dweller.suggestions()
     rest_on(dweller.window.bar.buttons[0])
-    ring = dweller.window.dwell.ring
+    ring = dweller.window.aids.dwell.ring
     dweller.wait(lambda: ring.progress > 0.1)
     dweller.type("k")
     dweller.wait(lambda: ring.progress < 0.1)
@@ -188,7 +188,7 @@ def test_dwelling_pauses_and_resumes_by_dwelling(dweller):
     rest_on(pause)
     dweller.wait(lambda: pause.label == "Resume")
     rest_on(key)
-    assert dweller.window.dwell.ring is None
+    assert dweller.window.aids.dwell.ring is None
     rest_on(pause)
     dweller.wait(lambda: pause.label == "Pause")
     rest_on(key)

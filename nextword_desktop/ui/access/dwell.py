@@ -22,7 +22,7 @@ from nextword_desktop.storage.settings import Settings
 from nextword_desktop.ui.access.keyboard import Keyboard
 from nextword_desktop.ui.access.targets import Target, click, target_at
 from nextword_desktop.ui.system.services import Services
-from nextword_desktop.ui.widgets.controls import row, watch_application
+from nextword_desktop.ui.widgets.controls import fit, row, watch_application
 from nextword_desktop.ui.widgets.tile import Look, Tile
 
 # How far the pointer may wander on a surface without parts, such as the text.
@@ -223,6 +223,7 @@ class Dwell(QObject):
             line.setContentsMargins(12, 6, 12, 0)
             layout.setMenuBar(strip)
             strip.show()
+            fit(dialog, dialog.size() + QSize(0, strip.sizeHint().height()))
             self._add_pause(pause)
 
     def _add_pause(self, pause: Tile) -> None:

@@ -84,6 +84,7 @@ class Keyboard(QWidget):
         self._keys: list[Key] = []
         self._names: list[str] = []
         """What each key is now. It differs from the layout's for the likeliest characters."""
+        self._described: object = None
         self._tiles: list[Tile] = []
         services.settings_changed.connect(self._on_settings)
         self._on_settings()
@@ -100,6 +101,8 @@ class Keyboard(QWidget):
         if moved and shift in (Shift.OFF, Shift.FOR_SENTENCE):
             capital = capital or self._free_gap() is Gap.SENTENCE
             shift = Shift.FOR_SENTENCE if capital else Shift.OFF
+        if Shape.of(self._services.settings) is not Shape.SCAN:
+            letters = "".join(filter(str.isalpha, letters))[:_TINTED]
         if (letters, shift) != (self._likely, self.shift):
             self._likely, self.shift = letters, shift
             self._refresh()
@@ -137,9 +140,12 @@ class Keyboard(QWidget):
             self._show(wanted)
         self._names = [name for row in wanted.names(self._likely) for name in row]
         is_tinted = settings.highlight_letters and shape is not Shape.SCAN
-        tinted = [letter for letter in self._likely if letter.isalpha()][: _TINTED * is_tinted]
+        tinted = list(self._likely[: _TINTED * is_tinted])
         on = {"shift": self.shift is not Shift.OFF, "ctrl": self._ctrl}
         is_modified = self._ctrl or self.shift is Shift.ONCE  # That holds for one press only.
+        if (state := (self._names, is_modified)) != self._described:
+            self._described = state
+            self._describe(may_repeat=not is_modified)
         for key, name, tile in zip(self._keys, self._names, self._tiles, strict=False):
             # A tint would be taken for the scan's highlight, so there the other keys are dimmed.
             is_quiet = (
@@ -148,11 +154,13 @@ class Keyboard(QWidget):
             resting = Look.LIKELY if name in tinted else Look.QUIET if is_quiet else Look.PLAIN
             tile.set_look(Look.ON if on.get(name) else resting)
             tile.set_label(self._label(name, shape))
-            tile.setAccessibleName(NAMED[name].spoken if name in NAMED else name)
             if name in on:
                 tile.setChecked(on[name])
-            if name in _REPEATED_BY_DWELLING:
-                tile.setProperty(REPEATS, not is_modified)
+
+    def _describe(self, *, may_repeat: bool) -> None:
+        for name, tile in zip(self._names, self._tiles, strict=False):
+            tile.setAccessibleName(NAMED[name].spoken if name in NAMED else name)
+            tile.setProperty(REPEATS, may_repeat and name in _REPEATED_BY_DWELLING)
 
     def _label(self, name: str, shape: Shape) -> str:
         if name == "shift" and self.shift is Shift.LOCKED:
@@ -174,7 +182,6 @@ class Keyboard(QWidget):
             self._tiles.append(tile)
         for index, tile in enumerate(self._tiles):
             tile.setVisible(index < len(self._keys))
-            tile.setProperty(REPEATS, False)
         for key, tile in zip(self._keys, self._tiles, strict=False):
             tile.setAutoRepeat(key.name not in _NEVER_REPEATED)
             tile.setCheckable(key.name in ("shift", "ctrl"))

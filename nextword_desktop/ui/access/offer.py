@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from nextword_desktop.access.ways import has_a_way
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.ui.access.dwell import Dwell
 from nextword_desktop.ui.access.keyboard import BIG_KEY
@@ -31,30 +32,28 @@ class AccessOffer(QObject):
     """It is made at each start, until the user has shown some way of writing."""
 
     def __init__(
-        self, services: Services, notices: Notices, dwell: Dwell, editor: Callable[[], TextArea]
+        self,
+        window: QWidget,
+        services: Services,
+        notices: Notices,
+        dwell: Dwell,
+        editor: Callable[[], TextArea],
     ) -> None:
-        super().__init__(notices)
+        super().__init__(window)
         self._services, self._notices, self._dwell = services, notices, dwell
-        self._editor = editor
-        self.button: Tile | None = None
+        self._editor, self._handle = editor, window.windowHandle()
         self._switch, self._presses = "", 0
         self._first_point: QPoint | None = None
         self._has_moved = False
-
-    def make(self, window: QWidget) -> None:
-        """`window` must be on show."""
-        if self.button or _is_answered(self._services.settings):
-            return
-        self.button = named(Tile("Rest here to dwell", Look.LIKELY), "Click by dwelling")
-        width = window.fontMetrics().horizontalAdvance(self.button.label) + BIG_KEY.width()
-        self.button.fix_size(QSize(width, BIG_KEY.height()))
-        self.button.clicked.connect(lambda: self._services.choose_way("dwell"))
-        self._notices.tell(_TOPIC, _OFFER)
-        self._notices.shown[_TOPIC].row.insertWidget(1, self.button)
-        self._handle = window.windowHandle()
+        button = named(Tile("Rest here to dwell", Look.LIKELY), "Click by dwelling")
+        width = window.fontMetrics().horizontalAdvance(button.label) + BIG_KEY.width()
+        button.fix_size(QSize(width, BIG_KEY.height()))
+        button.clicked.connect(lambda: services.choose_way("dwell"))
+        notices.tell(_TOPIC, _OFFER)
+        notices.shown[_TOPIC].row.insertWidget(1, button)
         self._handle.installEventFilter(self)
-        self._dwell.invite(self.button)
-        self._services.settings_changed.connect(self._on_settings)
+        dwell.invite(button)
+        services.settings_changed.connect(self._on_settings)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         name = switch_of(watched, event)
@@ -103,12 +102,8 @@ class AccessOffer(QObject):
         QTimer.singleShot(0, self, note)
 
     def _on_settings(self, settings: Settings) -> None:
-        if _is_answered(settings):
+        if has_a_way(settings):
             self._services.settings_changed.disconnect(self._on_settings)
             self._handle.removeEventFilter(self)
             self._dwell.invite(None)
             self._notices.clear(_TOPIC)
-
-
-def _is_answered(settings: Settings) -> bool:
-    return bool(settings.access or settings.dwell or settings.switches)

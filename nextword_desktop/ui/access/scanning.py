@@ -1,6 +1,6 @@
 """Scanning in the window: it gives the scanner its rows and its clock, and shows what is lit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Protocol
 
@@ -29,6 +29,9 @@ class Page(Protocol):
     """The main window, which has an order of its own."""
 
     def rows(self) -> Rows: ...
+
+    def watch(self, changed: Callable[[], object]) -> None:
+        """`changed` is to be called when a label changes."""
 
     def is_settled(self) -> bool:
         """Whether its rows are those for the text as it is."""
@@ -83,6 +86,7 @@ class Scanning(QObject):
         self._switches.went_down.connect(self._on_down)
         self._switches.let_go.connect(self._wind_clock)
         self._switches.pressed.connect(self._on_switch)
+        page.watch(self.check_soon)
         services.settings_changed.connect(self._apply_settings)
         self._apply_settings(services.settings)
 

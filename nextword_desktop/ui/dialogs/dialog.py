@@ -9,6 +9,8 @@ from nextword_desktop.ui.dialogs.prompts import dialog_keyboard
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets.controls import column, push_button, row
 
+_SIDES, _LEAST_HEIGHT = 48, 80
+
 
 class _Scrolled(QScrollArea):
     """It scrolls only if the screen is too small for its content."""
@@ -24,7 +26,12 @@ class _Scrolled(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def sizeHint(self) -> QSize:
-        return self._page.sizeHint()
+        return self._page.sizeHint().expandedTo(self.minimumSizeHint())
+
+    def minimumSizeHint(self) -> QSize:
+        page = max(self._page.minimumSizeHint().width(), self._page.minimumWidth())
+        width = page + self.verticalScrollBar().sizeHint().width()
+        return QSize(min(width, self.screen().availableSize().width() - _SIDES), _LEAST_HEIGHT)
 
 
 class Dialog(QDialog):

@@ -13,7 +13,7 @@ from nextword_desktop.ui.system.services import Services
 
 _LOSSES = {
     "dwell": "Dwelling is now off.",
-    "switches": "Scanning has changed.",
+    "switches": "The number of switches has changed.",
     "show_keyboard": "The keyboard is now hidden.",
 }
 _SECOND_MS, _SECONDS, _SCAN_STEPS = 1000, 15, 8
@@ -69,7 +69,7 @@ class LockOutGuard(QObject):
     def _tick(self) -> None:
         self._seconds -= 1
         if self._box and self._seconds:
-            self._box.setInformativeText(f"Nextword goes back by itself in {self._seconds} s.")
+            self._box.setInformativeText(f"Nextword goes back by itself in {self._seconds}\u00a0s.")
         else:
             self.go_back()
 

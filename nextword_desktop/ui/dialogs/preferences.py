@@ -21,13 +21,14 @@ from nextword_desktop.access.layouts import layout_names
 from nextword_desktop.storage.settings import Settings, limits
 from nextword_desktop.ui.access.switches import SwitchButton
 from nextword_desktop.ui.dialogs.dialog import Dialog
-from nextword_desktop.ui.dialogs.prompts import dialog_keyboard, fit
+from nextword_desktop.ui.dialogs.prompts import dialog_keyboard
 from nextword_desktop.ui.editor import hotkeys
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets import theme
 from nextword_desktop.ui.widgets.controls import (
     REPEATS,
     combo_box,
+    fit,
     named,
     plain_label,
     push_button,
@@ -163,6 +164,7 @@ class Preferences(Dialog):
         caption.setBuddy(control)
         line = row(named(control, label), *beside)
         line.setStretch(0, 1)
+        caption.setMinimumHeight(line.sizeHint().height())
         self._form.addRow(caption, line)
 
     def _switch(self, name: str, label: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMargins, QSettings, QSize, QStandardPaths, Qt
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -19,10 +19,9 @@ from nextword_desktop.storage.encoding import NAMES
 from nextword_desktop.ui.access.keyboard import Keyboard, least_size
 from nextword_desktop.ui.system.background import single_shot
 from nextword_desktop.ui.system.services import Services
-from nextword_desktop.ui.widgets.controls import Command
+from nextword_desktop.ui.widgets.controls import Command, fit
 from nextword_desktop.ui.widgets.theme import magnification
 
-_FRAME = QMargins(6, 36, 6, 6)
 _TEXT_FILTERS = ["All files (*)", "Text files (*.txt *.md *.text)"]
 
 
@@ -33,17 +32,6 @@ def present(dialog: QDialog) -> None:
         fit(dialog, dialog.size() * magnification() if is_sized else dialog.sizeHint())
     # QPrintDialog hides the plain `open` behind one that wants a slot.
     (QDialog if dialog.inherits("QPrintDialog") else type(dialog)).open(dialog)
-
-
-def fit(window: QWidget, wanted: QSize) -> None:
-    """Resize it as far as the screen has room, and keep all of it on the screen."""
-    room = window.screen().availableGeometry().marginsRemoved(_FRAME)
-    window.resize(wanted.boundedTo(room.size()))
-    if window.isVisible():
-        box = window.geometry()
-        box.moveRight(min(box.right(), room.right()))
-        box.moveBottom(min(box.bottom(), room.bottom()))
-        window.setGeometry(box)
 
 
 def keep_no_history(dialog: QDialog) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt, Si
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPalette, QTextCursor
 from PySide6.QtWidgets import QWidget
 
-from nextword_desktop.storage.settings import Settings, limits
+from nextword_desktop.storage.settings import Settings
 from nextword_desktop.text.cursor import Cursor
 from nextword_desktop.text.tokenizer import LONGEST_WORD
 from nextword_desktop.ui.editor import hotkeys, qt_text
@@ -71,11 +71,7 @@ class CursorList(QWidget):
         super().__init__(window)
         self.setAccessibleName("Suggestions at the cursor")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.rows = [_Row() for _ in range(limits("suggestion_count")[1])]
-        for slot, row in enumerate(self.rows):
-            row.setParent(self)
-            row.setAccessibleName("No suggestion")
-            row.clicked.connect(lambda _checked=False, slot=slot: self.chosen.emit(slot))
+        self.rows: list[_Row] = []
         self._is_on = False
         self._editor: Editor | None = None
         self._words: Sequence[str] = ()
@@ -87,6 +83,11 @@ class CursorList(QWidget):
 
     def apply_settings(self, settings: Settings) -> None:
         self._is_on, self._row_width = settings.suggestions_in != "bar", 0
+        for slot in range(len(self.rows), settings.suggestion_count * self._is_on):
+            self.rows.append(row := _Row())
+            row.setParent(self)
+            row.setAccessibleName("No suggestion")
+            row.clicked.connect(lambda _checked=False, slot=slot: self.chosen.emit(slot))
         for row, key in zip(self.rows, settings.keys_in_use, strict=False):
             row.setFont(text_font(settings))
             row.hint = hotkeys.label(key)

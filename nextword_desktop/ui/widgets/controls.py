@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt
+from PySide6.QtCore import QCoreApplication, QMargins, QObject, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 Command = Callable[[], object]
 REPEATS = "repeats"
 """The property of a button that dwelling presses again for as long as the pointer rests on it."""
+_FRAME = QMargins(6, 36, 6, 6)
 
 
 def watch_application(watcher: QObject, *, on: bool) -> None:
@@ -27,6 +28,17 @@ def watch_application(watcher: QObject, *, on: bool) -> None:
     application = QCoreApplication.instance()
     assert application
     (application.installEventFilter if on else application.removeEventFilter)(watcher)
+
+
+def fit(window: QWidget, wanted: QSize) -> None:
+    """Resize it as far as the screen has room, and keep all of it on the screen."""
+    room = window.screen().availableGeometry().marginsRemoved(_FRAME)
+    window.resize(wanted.boundedTo(room.size()))
+    if window.isVisible():
+        box = window.geometry()
+        box.moveRight(min(box.right(), room.right()))
+        box.moveBottom(min(box.bottom(), room.bottom()))
+        window.setGeometry(box)
 
 
 def literal(text: str) -> str:

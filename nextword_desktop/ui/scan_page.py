@@ -10,21 +10,25 @@ from PySide6.QtWidgets import QWidget
 from nextword_desktop.ui.access.keyboard import Keyboard
 from nextword_desktop.ui.access.targets import Rows, Target, rows_in
 from nextword_desktop.ui.editor.editor import Editor
+from nextword_desktop.ui.files.tabs import Tabs
+from nextword_desktop.ui.spelling.controller import SpellingController
 from nextword_desktop.ui.suggestions.controller import SuggestionController
 
 
 class ScanPage(NamedTuple):
     """A grey phrase, the suggestions, the keyboard, the rest of the bar, and then all else."""
 
+    tabs: Tabs
     suggestions: SuggestionController
+    spelling: SpellingController
     keyboard: Keyboard
     cursor_list: QWidget
-    editor: Callable[[], Editor]
-    is_searching: Callable[[], bool]
-    """For a spelling mark, whose corrections will then be the first row."""
+
+    def watch(self, changed: Callable[[], object]) -> None:
+        self.suggestions.bar.changed.connect(changed)
 
     def rows(self) -> Rows:
-        bar, editor = self.suggestions.bar, self.editor()
+        bar, editor = self.suggestions.bar, self.tabs.current.editor
         in_bar = [target for row in rows_in(bar) for target in row]
         return [
             _phrase(editor),
@@ -35,7 +39,8 @@ class ScanPage(NamedTuple):
         ]
 
     def is_settled(self) -> bool:
-        return self.suggestions.is_settled and not self.is_searching()
+        # The corrections of the mark that is being looked for will be the first row.
+        return self.suggestions.is_settled and not self.spelling.state.is_searching
 
     def hold(self, held: bool) -> None:
         self.suggestions.hold(held)
