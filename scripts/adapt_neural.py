@@ -25,7 +25,8 @@ class Adapted:
 
     def __init__(self, folder: Path, rank: int) -> None:
         self.config = json.loads((folder / "config.json").read_bytes())
-        self.weights = load_file(folder / "model.safetensors")
+        weights = load_file(folder / "model.safetensors")
+        self.weights = {name: matrix.float() for name, matrix in weights.items()}
         self.adapter = {}
         for name, matrix in self.weights.items():
             if name.endswith("_proj.weight"):
@@ -41,7 +42,7 @@ class Adapted:
         texts = (inputs == first).cumsum(1)
         seen = (texts[:, :, None] == texts[:, None, :]).tril()[:, None]
         embeddings = self.weights["model.embed_tokens.weight"]
-        state = embeddings[inputs].float()
+        state = embeddings[inputs]
         for layer in range(self.config["num_hidden_layers"]):
             state = self._layer(f"model.layers.{layer}", state, seen)
         logits = functional.linear(self._norm("model.norm", state), embeddings)
@@ -70,15 +71,15 @@ class Adapted:
         return functional.linear(state, self.weights[name]) + change
 
     def _norm(self, name: str, state: torch.Tensor) -> torch.Tensor:
-        gain = self.weights[f"{name}.weight"].float()
-        return functional.rms_norm(state, gain.shape, gain, self.config["rms_norm_eps"]).bfloat16()
+        gain = self.weights[f"{name}.weight"]
+        return functional.rms_norm(state, gain.shape, gain, self.config["rms_norm_eps"])
 
     def _rotate(self, heads: torch.Tensor) -> torch.Tensor:
         length, size = heads.shape[2:]
         speeds = self.config["rope_theta"] ** -(torch.arange(0, size, 2) / size)
         angles = torch.arange(length)[:, None] * speeds
         (low, high), cos, sin = heads.chunk(2, 3), angles.cos(), angles.sin()
-        return torch.cat([low * cos - high * sin, high * cos + low * sin], 3).bfloat16()
+        return torch.cat([low * cos - high * sin, high * cos + low * sin], 3)
 
 
 def draw_tokens(recipe: dict, corpus: Path, model: Path, first_token: int) -> torch.Tensor:
@@ -106,14 +107,14 @@ def main(model_folder: Path, corpus: Path, recipe_file: Path, output: Path) -> N
     torch.manual_seed(1)
     recipe = tomllib.loads(recipe_file.read_text(encoding="utf-8"))
     model = Adapted(model_folder, recipe["rank"])
-    batches = draw_tokens(recipe, corpus, model_folder, model.config["bos_token_id"]).split(3)
+    rows = draw_tokens(recipe, corpus, model_folder, model.config["bos_token_id"])
+    batches = rows.split(recipe["rows_a_step"])
     optimiser = torch.optim.Adam(model.adapter.values(), recipe["rate"], (0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 20, 1 - step / len(batches))
+        optimiser, lambda step: min((step + 1) / recipe["warm_up_steps"], 1 - step / len(batches))
     )
     for step, batch in enumerate(batches, 1):
-        with torch.autocast("cpu", torch.bfloat16):
-            loss = model.loss(batch)
+        loss = model.loss(batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.adapter.values(), 1.0)
         optimiser.step()

@@ -26,6 +26,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
     given.add_argument(
         "--jsonl", action="store_true", help='answer each line {"text": ...} of stdin with a line'
     )
+    parser.add_argument("--after", default="", metavar="TEXT", help="the text after the cursor")
     parser.add_argument("--top", type=int, metavar="N", help="list N words with probabilities")
     parser.add_argument(
         "--language", default="en", metavar="L", help="en, en-US, en-GB, de, fi or ru; or several"
@@ -61,8 +62,9 @@ def run(options: argparse.Namespace) -> None:
     )
     engine, slots = Engine(Worker(predictor)), options.top or SLOTS
 
-    def ask(before: str) -> Answer:
-        return engine.answer(Request(Cursor.at(before), predictor.options, slots, options.phrase))
+    def ask(before: str, after: str) -> Answer:
+        cursor = Cursor.at(before, after)
+        return engine.answer(Request(cursor, predictor.options, slots, options.phrase))
 
     if options.jsonl:
         serve(partial(_reply, ask, predictor.learn if options.learn else len, options.top))
@@ -75,7 +77,7 @@ def run(options: argparse.Namespace) -> None:
             raise NextwordError(f"Cannot read the input: {error}.") from error
         # The line end that `echo` adds is not part of what was typed.
         text = text.removesuffix("\n").removesuffix("\r")
-    answer = ask(text)
+    answer = ask(text, options.after)
     for word, probability in answer.suggestions:
         print(f"{word}\t{probability:.6g}" if options.top else word)
     if answer.phrase.words:
@@ -83,11 +85,13 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _reply(
-    ask: Callable[[str], Answer], learn: Callable[[str], object], top: int, request: object
+    ask: Callable[[str, str], Answer], learn: Callable[[str], object], top: int, request: object
 ) -> object:
     match request:
-        case {"text": str(text)}:
-            answer = ask(text)
+        case {"text": str(text), **rest}:
+            if not isinstance(after := rest.get("after") or "", str):
+                raise NextwordError('What is under "after" must be a string.')
+            answer = ask(text, after)
             reply: dict[str, Any] = {"suggestions": answer.words}
             if top:
                 reply["probabilities"] = [each.probability for each in answer.suggestions]

@@ -10,7 +10,8 @@ _LEAST = 0.02
 
 class PassedOver:
     def __init__(self) -> None:
-        self.rate = 0.5
+        self.rate = 1.0
+        """How often this writer types on although the word is on offer."""
         self._offered_at: dict[str, int] = {}
         self._letters = 0
 

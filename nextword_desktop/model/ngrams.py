@@ -218,6 +218,17 @@ class NgramModel:
             found.append([share * chance + next(vectors, 0.0) for chance in chances])
         return found
 
+    def lifts_before(self, token: int) -> Vector:
+        """For each id, how much likelier than usual a stored pair makes `token` after it."""
+        lifts, packing = np.zeros(len(self.unigram), np.float32), self._packing
+        for _, contexts, starts, followers in self._levels[:1]:
+            places = (followers - np.uint32(token << packing.bits) <= packing.mask).nonzero()[0]
+            owners = np.asarray(starts).searchsorted(places.astype(np.uint32), "right") - 1
+            _, values = self._unpacked(followers.take(places), 1)
+            lifts[np.asarray(contexts).take(owners) >> packing.bits] = values
+        lifts /= self.unigram.item(token) + _RAREST
+        return lifts
+
     def has_ngram(self, tokens: Sequence[int]) -> bool:
         """Whether this n-gram, of two tokens or more, is stored itself."""
         matches = self._matches(tokens[:-1])

@@ -5,7 +5,7 @@ cache, so that one pass can follow several continuations of the same text.
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -21,7 +21,7 @@ from nextword_desktop.neural.installed import BLOCK, GRAPH, MOST_TOKENS, WEIGHTS
 _RUNTIME = "com.microsoft"
 
 _ALIGNMENT = 4096
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 1024
 
 
 def convert(
@@ -32,20 +32,23 @@ def convert(
     An adapter has two thin matrices for some of the weights, whose product is added to them.
     """
 
-    def read(name: str) -> NDArray[np.float32]:
-        weight: NDArray[np.float32] = tensors.get_tensor(name).astype(np.float32)
-        if f"{name}.up" in changes:
-            weight += np.matmul(changes[f"{name}.up"], changes[f"{name}.down"], dtype=np.float32)
-        return weight
+    def read(name: str) -> Iterator[NDArray[np.float32]]:
+        """Some rows at a time. What is read of a mapped file stays in memory until it is closed."""
+        with safe_open(source / "model.safetensors", "numpy") as tensors:
+            count = tensors.get_slice(name).get_shape()[0]
+        for first in range(0, count, _ROWS_AT_ONCE):
+            rows = slice(first, min(first + _ROWS_AT_ONCE, count))
+            with safe_open(source / "model.safetensors", "numpy") as tensors:
+                weight = tensors.get_slice(name)[rows].astype(np.float32)
+            if (up := changes.get(f"{name}.up")) is not None:
+                weight += np.matmul(up[rows], changes[f"{name}.down"], dtype=np.float32)
+            yield weight
 
     changes = load_file(adapter) if adapter else {}
     config = json.loads((source / "config.json").read_bytes())
     layers, width = config["num_hidden_layers"], config["hidden_size"]
     head_size = width // config["num_attention_heads"]
-    with (
-        safe_open(source / "model.safetensors", "numpy") as tensors,
-        (target / WEIGHTS).open("wb") as weights,
-    ):
+    with (target / WEIGHTS).open("wb") as weights:
         graph = _Graph(config, read, weights)
         # The input and the output share this matrix, so the runtime looks tokens up in the file.
         head = graph.quantised("embed_tokens")
@@ -76,9 +79,24 @@ def quantise(rows: NDArray[Any]) -> tuple[NDArray[np.uint8], NDArray[np.float32]
     return (np.rint(blocks / scales[..., None]) + ZERO).astype(np.uint8), scales
 
 
+def product_of(codes: TensorProto) -> dict[str, Any]:
+    """The attributes of a node that multiplies by a quantised matrix."""
+    rows, blocks, _ = codes.dims
+    sizes = {"K": blocks * BLOCK, "N": rows, "bits": 8, "block_size": BLOCK}
+    return {"domain": _RUNTIME, "accuracy_level": 4, **sizes}
+
+
+def model_of(graph: onnx.GraphProto) -> onnx.ModelProto:
+    sets = [helper.make_opsetid("", 21), helper.make_opsetid(_RUNTIME, 1)]
+    return helper.make_model(graph, opset_imports=sets, ir_version=10)
+
+
 class _Graph:
     def __init__(
-        self, config: dict[str, Any], read: Callable[[str], NDArray[Any]], weights: BinaryIO
+        self,
+        config: dict[str, Any],
+        read: Callable[[str], Iterator[NDArray[Any]]],
+        weights: BinaryIO,
     ) -> None:
         self._config, self._read, self._weights = config, read, weights
         self._nodes: list[onnx.NodeProto] = []
@@ -91,33 +109,16 @@ class _Graph:
 
     def quantised(self, *names: str) -> tuple[TensorProto, TensorProto]:
         """Matrices that take the same input are stacked, and multiplied as one."""
-        matrices = (self._read(f"model.{name}.weight") for name in names)
-        parts = [
-            quantise(matrix[first : first + _ROWS_AT_ONCE])
-            for matrix in matrices
-            for first in range(0, len(matrix), _ROWS_AT_ONCE)
-        ]
+        parts = [quantise(rows) for name in names for rows in self._read(f"model.{name}.weight")]
         codes, scales = map(np.concatenate, zip(*parts, strict=True))
         return self._store(f"{names[0]}.codes", codes), self._store(f"{names[0]}.scales", scales)
 
     def multiply(self, state: str, matrix: tuple[TensorProto, TensorProto]) -> str:
         codes, scales = matrix
-        rows, blocks, _ = codes.dims
-        return self.node(
-            "MatMulNBits",
-            state,
-            codes.name,
-            scales.name,
-            domain=_RUNTIME,
-            K=blocks * BLOCK,
-            N=rows,
-            bits=8,
-            block_size=BLOCK,
-            accuracy_level=4,
-        )
+        return self.node("MatMulNBits", state, codes.name, scales.name, **product_of(codes))
 
     def norm(self, state: str, name: str) -> str:
-        gain = self._inline(name, self._read(f"model.{name}.weight"))
+        gain = self._inline(name, np.concatenate([*self._read(f"model.{name}.weight")]))
         epsilon = self._config["rms_norm_eps"]
         return self.node("SimplifiedLayerNormalization", state, gain, epsilon=epsilon, axis=-1)
 
@@ -168,9 +169,7 @@ class _Graph:
             *(value(f"new_{name}", real, cache_shape) for name in caches),
         ]
         nodes = [*self._nodes, helper.make_node("Identity", [logits], ["logits"])]
-        graph = helper.make_graph(nodes, "nextword", inputs, outputs, self._constants)
-        sets = [helper.make_opsetid("", 21), helper.make_opsetid(_RUNTIME, 1)]
-        return helper.make_model(graph, opset_imports=sets, ir_version=10)
+        return model_of(helper.make_graph(nodes, "nextword", inputs, outputs, self._constants))
 
     def _inline(self, name: str, array: NDArray[Any]) -> str:
         self._constants.append(onnx.numpy_helper.from_array(array.astype(np.float32), name))

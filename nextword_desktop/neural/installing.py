@@ -8,9 +8,11 @@ from nextword_desktop.downloads.installer import Advance, Installer
 from nextword_desktop.neural import graph
 from nextword_desktop.neural.installed import MANIFEST, TOKENIZER, Installed
 from nextword_desktop.neural.releases import Release
+from nextword_desktop.neural.sizes import check_fit
 
 
 def install(release: Release, target: Path, advance: Advance) -> Installed:
+    check_fit(release)
     _INSTALLER.install(release, target, advance)
     return Installed.open(target)
 
@@ -29,6 +31,7 @@ def remove(target: Path) -> bool:
 def _convert(
     release: Release, source: Path, target: Path, advance: Callable[[float], object]
 ) -> None:
+    check_fit(release)  # A folder's size is known only now.
     shape = graph.convert(source, target, release.adapter, advance)
     (target / TOKENIZER).write_text(json.dumps(json.loads((source / TOKENIZER).read_bytes())))
     Installed.seal(target, release.name, shape)

@@ -1,101 +1,123 @@
-"""What the neural model expects after a prompt: one pass, and rarely more to spell a word."""
+"""What the neural model expects after a prompt, from all of it or in a hurry from its end."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import onnxruntime
 
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.neural.installed import MOST_TOKENS, TOKENIZER, Installed
-from nextword_desktop.neural.network import KvCache, Network, Rows
-from nextword_desktop.neural.prompt import Prompt
+from nextword_desktop.neural.network import MOST_BRANCHES, KvCache, Network, Rows
+from nextword_desktop.neural.prompt import Branch, Prompt
 from nextword_desktop.neural.scoring import Scorer
 from nextword_desktop.neural.tokens import Tokens
 
-# A token is spelt out if it is this likely, and this many times likelier than the known words
-# that begin with it.
-_LIKELY = 0.05
-_SURPRISE = 2000
-_WORTH_FOLLOWING = 0.01
-_WIDEST, _DEEPEST = 3, 5
-_SURELY_WHOLE = 0.5
-_LONGEST_PROMPT = MOST_TOKENS - _WIDEST * _DEEPEST
+_LONGEST_TEXT = MOST_TOKENS - MOST_BRANCHES
+# The difference lets a cache go on with its text while the other reads from a later start.
+_LONGEST_PROMPT = _LONGEST_TEXT - 96
 _CUT = 256
+_PIECE, _PIECE_IN_THE_BACKGROUND = 24, 8
 # Memory is the limit, and not arithmetic.
 _MOST_THREADS = 4
 
 
-class Forecast(NamedTuple):
-    tokens: Rows
-    """The probability that each comes next, less that of the `words`."""
-    words: dict[str, float]
-    """Spelt out to their end."""
+def threads_for(share_of_cores: float) -> int:
+    return min(max(int((os.process_cpu_count() or 1) * share_of_cores), 1), _MOST_THREADS)
+
+
+class Plan(NamedTuple):
+    """A text that ends as a prompt does, and the cache that is to read it."""
+
+    cache: KvCache
+    tokens: list[int]
+
+    @property
+    def unread(self) -> int:
+        return len(self.tokens) - self.cache.shared(self.tokens)
 
 
 class NeuralModel:
-    """Use it from one thread at a time; its `tokens` can be used from any."""
+    """Use it from one thread at a time; `tokens` and `interrupt` can be used from any."""
 
     def __init__(self, folder: Path, share_of_cores: float = 1) -> None:
-        threads = min(max(int((os.cpu_count() or 1) * share_of_cores), 1), _MOST_THREADS)
         self.installed = installed = Installed.open(folder)
         installed.verify()
         try:
             self.tokens = Tokens(folder / TOKENIZER, installed.shape.tokens)
-            network = Network(installed, threads)
+            network = Network(installed, threads_for(share_of_cores))
         except Exception as error:
             # The runtime's errors have no common base. No text of the user's is in them yet.
             raise NextwordError(f"The neural model cannot run here: {error}") from error
-        # With two, neither a look at another place nor a step back over a cut costs a new reading.
-        self._caches = [KvCache(network), KvCache(network)]
+        self._run_options = onnxruntime.RunOptions()
+        self._run_options.log_severity_level = 4
+        # With two, one can answer while the other reads, or keep a place that was left.
+        self._caches = [KvCache(network, self._run_options) for _ in range(2)]
+        self.backlog: Plan | None = None
+        """The whole of the last prompt, if only its end has been read."""
         self.scorer = Scorer(network, self.tokens)
 
-    def forecast(self, prompt: Prompt, expected: Rows) -> Forecast:
-        """`expected` has, for each token, how likely the known words that begin with it are."""
-        return next(step for step in self.work_out(prompt, expected) if isinstance(step, Forecast))
+    @property
+    def is_interrupted(self) -> bool:
+        return bool(self._run_options.terminate)
 
-    def work_out(self, prompt: Prompt, expected: Rows) -> Iterator[int | Forecast]:
-        """As `forecast`, in short steps. Each gives the tokens left, and the last the result."""
+    def interrupt(self) -> None:
+        """Until `resume`, reading raises the runtime's error at once."""
+        self._run_options.terminate = True
+
+    def resume(self) -> None:
+        self._run_options.terminate = False
+
+    def forecast(self, prompt: Prompt, branches: list[Branch]) -> list[Rows]:
+        """For each branch, the probability of each token to follow it.
+
+        The empty branch is asked for alone. After another, `tokens.end` stands for all tokens
+        that end a word.
+        """
+        plan = self._whole(prompt)
+        while plan.unread > _PIECE:
+            plan.cache.read_on(plan.tokens, _PIECE)
+        return self.carry_out(plan, branches)
+
+    def hurry(self, prompt: Prompt, affordable: int) -> Plan:
+        """A plan with at most so many unread tokens. What it leaves out becomes the backlog."""
+        whole, self.backlog = self._whole(prompt), None
+        if whole.unread <= affordable:
+            return whole
+        other = self._caches[1]
+        plans = [Plan(cache, cache.continued(whole.tokens)) for cache in (other, whole.cache)]
+        plans.append(Plan(other, [whole.tokens[0], *whole.tokens[1 - affordable :]]))
+        plan = next(
+            plan
+            for plan in plans
+            if plan.unread <= affordable and len(plan.tokens) <= _LONGEST_TEXT
+        )
+        self.backlog = Plan(other, whole.tokens) if plan.cache is whole.cache else whole
+        return plan
+
+    def carry_out(self, plan: Plan, branches: list[Branch]) -> list[Rows]:
+        if branches == [()]:
+            return [plan.cache.read(plan.tokens)]
+        if plan.unread:
+            plan.cache.read(plan.tokens)
+        rows = plan.cache.follow(plan.tokens, branches)
+        rows[:, self.tokens.end] = np.einsum("ij,j->i", rows, self.tokens.ends_word)
+        return list(rows)
+
+    def read_backlog(self) -> None:
+        """A little more of it."""
+        if plan := self.backlog:
+            plan.cache.read_on(plan.tokens, _PIECE_IN_THE_BACKGROUND)
+            self.backlog = plan if plan.unread else None
+
+    def _whole(self, prompt: Prompt) -> Plan:
+        """Its cache becomes the first."""
         tokens = self.tokens.encode(prompt.text)
         excess = max(len(tokens) + 1 - _LONGEST_PROMPT, 0)
         tokens = [self.installed.shape.first_token, *tokens[-(-excess // _CUT) * _CUT :]]
-        cache = self._cache_for(tokens)
-        yield from cache.catch_up(tokens)
-        forecast = Forecast(cache.read(tokens), {})
-        likely = np.flatnonzero(forecast.tokens > _LIKELY)
-        paths: dict[tuple[int, ...], float] = {
-            (token,): forecast.tokens.item(token)
-            for token in likely.tolist()
-            if self.tokens.letters[token]
-            and self.tokens.spaced[token] == prompt.spaced
-            and forecast.tokens[token] > _SURPRISE * expected[token]
-        }
-        for _ in range(_DEEPEST):
-            if paths:
-                yield len(paths)
-                paths = self._follow(cache, paths, forecast)
-        yield forecast
-
-    def _cache_for(self, tokens: list[int]) -> KvCache:
         recent, older = self._caches
         shared = recent.shared(tokens)
         if older.shared(tokens) > shared or len(recent.tokens) - shared > max(shared, _CUT // 4):
             self._caches.reverse()
-        return self._caches[0]
-
-    def _follow(
-        self, cache: KvCache, paths: dict[tuple[int, ...], float], forecast: Forecast
-    ) -> dict[tuple[int, ...], float]:
-        """Move the words that end here into `forecast`, and return the longer paths."""
-        best = sorted(paths, key=paths.__getitem__, reverse=True)[:_WIDEST]
-        longer = {}
-        for path, following in zip(best, cache.branch(best), strict=True):
-            whole = float(following.sum(where=self.tokens.ends_word))
-            if whole > _SURELY_WHOLE:
-                chance = forecast.words[self.tokens.text(path).strip()] = paths[path] * whole
-                forecast.tokens[path[0]] = max(forecast.tokens[path[0]] - chance, 0)
-            for token in np.flatnonzero(following > _WORTH_FOLLOWING / paths[path]).tolist():
-                if self.tokens.letters[token] and not self.tokens.spaced[token]:
-                    longer[*path, token] = paths[path] * following.item(token)
-        return longer
+        return Plan(self._caches[0], tokens)

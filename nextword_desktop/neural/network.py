@@ -3,36 +3,41 @@
 import math
 import mmap
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
 from nextword_desktop.neural.installed import BLOCK, GRAPH, MOST_TOKENS, WEIGHTS, ZERO, Installed
+from nextword_desktop.neural.prompt import Branch
 
 Rows = NDArray[np.float32]
-Path = tuple[int, ...]
 
-_PIECE = 24
+MOST_BRANCHES = 32
 _UNSEEN = np.float32(-1e9)
+# A cut can change a text's first token, so texts are matched by these places.
+_ANCHOR = slice(2, 10)
+
+
+def open_session(graph: Path | bytes, threads: int) -> onnxruntime.InferenceSession:
+    # On Windows it ignores the environment's switch.
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # The graph is already as the optimiser would leave it.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 class Network:
     def __init__(self, installed: Installed, threads: int) -> None:
         self.shape = installed.shape
-        # On Windows it ignores the environment's switch.
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # The graph is already as the optimiser would leave it.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False
-        options.log_severity_level = 4
-        self.session = onnxruntime.InferenceSession(
-            installed.folder / GRAPH, options, ["CPUExecutionProvider"]
-        )
+        self.session = open_session(installed.folder / GRAPH, threads)
         # Read and not mapped, or the whole matrix would soon be in memory a second time.
         self._weights = (installed.folder / WEIGHTS).open("rb", buffering=0)
         weakref.finalize(self, self._weights.close)
@@ -50,10 +55,10 @@ class Network:
 class KvCache:
     """The network's memory of one text, and of the branches that have been tried at its end."""
 
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(self, network: Network, options: onnxruntime.RunOptions | None = None) -> None:
+        self._network, self._options = network, options
         self.tokens: list[int] = []
-        self._branches: dict[Path, Rows] = {}
+        self._branches: dict[Branch, Rows] = {}
         """For each, what it may attend to."""
         shape = network.shape
         size = shape.layers, 2, 1, shape.cache_heads, MOST_TOKENS, shape.head_size
@@ -73,14 +78,18 @@ class KvCache:
         differing = (place for place, (ours, theirs) in pairs if ours != theirs)
         return next(differing, min(len(tokens), len(self.tokens)))
 
-    def catch_up(self, tokens: list[int]) -> Iterator[int]:
-        """Read all but the end of `tokens`, in pieces, saying before each how many are left.
+    def continued(self, tokens: list[int]) -> list[int]:
+        """`tokens` from where this cache's text starts, if that is an earlier or a later place."""
+        ours, theirs = ("".join(map(chr, each)) for each in (self.tokens, tokens))
+        if min(len(ours), len(theirs)) >= _ANCHOR.stop:
+            if (place := ours.find(theirs[_ANCHOR])) > 0:
+                return self.tokens[:place] + tokens[_ANCHOR.start :]
+            if (place := theirs.rfind(ours[_ANCHOR])) > 0:
+                return self.tokens[: _ANCHOR.start] + tokens[place:]
+        return tokens
 
-        What is read is kept if this is dropped.
-        """
-        while len(tokens) - (known := self.shared(tokens)) > _PIECE:
-            yield len(tokens) - known
-            self.read(tokens[: known + _PIECE])
+    def read_on(self, tokens: list[int], count: int) -> None:
+        self.read(tokens[: self.shared(tokens) + count])
 
     def read(self, tokens: list[int]) -> Rows:
         """The probability of each token to come next."""
@@ -92,18 +101,27 @@ class KvCache:
         probabilities: Rows = rows[0]
         return probabilities
 
-    def branch(self, paths: list[Path], wanted: Sequence[int] | None = None) -> Rows:
-        """What follows each wanted path after the text. All of a path but its end came before."""
+    def follow(self, tokens: list[int], branches: list[Branch]) -> Rows:
+        """What comes after each branch, if it comes after `tokens`, which have been read."""
+        steps = list(dict.fromkeys(each[: at + 1] for each in branches for at in range(len(each))))
+        is_full = len(self._branches) + len(steps) > MOST_BRANCHES
+        if is_full or self.tokens != tokens or not self._branches.keys().isdisjoint(branches):
+            self.tokens, self._branches = tokens, {}
+        steps = [each for each in steps if each not in self._branches]
+        return self.branch(steps, list(map(steps.index, branches)))
+
+    def branch(self, new: list[Branch], wanted: Sequence[int] | None = None) -> Rows:
+        """What follows each wanted branch. All of a branch but its last token came before."""
         start, branches = len(self.tokens), dict(self._branches)
         first = start + len(branches)
-        hidden = np.full((len(paths), first + len(paths)), _UNSEEN)
-        for number, (path, row) in enumerate(zip(paths, hidden, strict=True)):
-            earlier = branches[path[:-1]] if path[1:] else np.zeros(start, np.float32)
+        hidden = np.full((len(new), first + len(new)), _UNSEEN)
+        for number, (branch, row) in enumerate(zip(new, hidden, strict=True)):
+            earlier = branches[branch[:-1]] if branch[1:] else np.zeros(start, np.float32)
             row[: len(earlier)], row[first + number] = earlier, 0
-            branches[path] = row[: first + number + 1]
-        positions = [start + len(path) - 1 for path in paths]
-        ends = [path[-1] for path in paths]
-        rows = self._run(ends, positions, hidden, wanted or range(len(paths)))
+            branches[branch] = row[: first + number + 1]
+        positions = [start + len(branch) - 1 for branch in new]
+        ends = [branch[-1] for branch in new]
+        rows = self._run(ends, positions, hidden, wanted or range(len(new)))
         self._branches = branches
         return rows
 
@@ -127,7 +145,7 @@ class KvCache:
             self._binding.bind_cpu_input(name, array)
         output = onnxruntime.OrtValue.ortvalue_from_numpy(logits)
         self._binding.bind_ortvalue_output("logits", output)
-        self._network.session.run_with_iobinding(self._binding)
+        self._network.session.run_with_iobinding(self._binding, self._options)
         rows: Rows = logits[0]
         rows -= rows.max(axis=1, keepdims=True)
         np.exp(rows, out=rows)

@@ -10,6 +10,9 @@ _LEAST_CHARACTERS = 2400
 _STEP = 1200
 STRAIGHT = str.maketrans("’‘“”", "''\"\"")
 
+Branch = tuple[int, ...]
+"""Some tokens that may come after a prompt."""
+
 
 class Prompt(NamedTuple):
     text: str

@@ -13,6 +13,8 @@ _TOKENIZER = "15869f0f89864b61e54afdef954c68d8ab69daecd4ae4db23d6c57171238f7af"
 class Release(release.Release):
     adapter: Path | None = None
     """A small change to the weights that fits them to everyday writing."""
+    memory_mb: int = 0
+    """Of the whole program with a long text, as measured."""
 
 
 RELEASES = {
@@ -27,6 +29,7 @@ RELEASES = {
             "model.safetensors": "80521b40281d6ce74e35c9282c22539e75aa0ac8578892b2a59955ef78d55da1",
         },
         paths.MODELS / "adapters" / "SmolLM2-135M.safetensors",
+        memory_mb=500,
     ),
     "360M": Release(
         "HuggingFaceTB/SmolLM2-360M",
@@ -38,6 +41,20 @@ RELEASES = {
             "tokenizer.json": _TOKENIZER,
             "model.safetensors": "7aaff6661428bed033abba9522bec81938678642cca3181fe752b6ca9e1e540f",
         },
+        memory_mb=850,
+    ),
+    "1.7B": Release(
+        "HuggingFaceTB/SmolLM2-1.7B",
+        "effd688a12921b4cc83e3312b6feb579f70f9c71",
+        3425,
+        1821,
+        {
+            "config.json": "3d3573e298404b94902ef957695123b44595cf26e4ce74134bb49494e078cefc",
+            "tokenizer.json": _TOKENIZER,
+            "model.safetensors": "1193528982f4ac0c0b707ce36fd7dc03a0ef6f3e1a432deb886dce2e90c300c0",
+        },
+        memory_mb=3000,
     ),
 }
+"""From the smallest to the largest."""
 DEFAULT = "135M"

@@ -6,8 +6,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from nextword_desktop.neural.network import KvCache, Network, Path
-from nextword_desktop.neural.prompt import STRAIGHT
+from nextword_desktop.neural.network import KvCache, Network
+from nextword_desktop.neural.prompt import STRAIGHT, Branch
 from nextword_desktop.neural.tokens import Tokens
 
 _MOST_TOKENS = 512
@@ -31,7 +31,7 @@ class Scorer:
             text: self._tokens.encode(text.translate(STRAIGHT)) for pair in texts for text in pair
         }
         # All the texts form one tree, and the network reads each of its tokens once.
-        askers: defaultdict[Path, list[tuple[int, int]]] = defaultdict(list)
+        askers: defaultdict[Branch, list[tuple[int, int]]] = defaultdict(list)
         for number, (before, after) in enumerate(texts):
             tokens, skipped = [self._first, *encoded[before], *encoded[after]], len(encoded[before])
             paths = accumulate((token,) for token in tokens[:-1])

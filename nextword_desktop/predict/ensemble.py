@@ -71,10 +71,18 @@ class Ensemble:
         }
 
     def distribution(
-        self, request: Request, document: Document, more: str = "", learned: float | None = None
+        self,
+        request: Request,
+        document: Document,
+        more: str = "",
+        learned: float | None = None,
+        after: str = "",
     ) -> Distribution:
-        """After the request's text and `more`, perhaps with another weight for learned words."""
-        head = request.cursor.head + more
+        """After the request's text and `more`, perhaps with another weight for learned words.
+
+        `after` is the text that the word has to lead into.
+        """
+        head, typed = request.cursor.head + more, "" if more else request.cursor.prefix
         chunks = last_chunks(head)
         shares = self._shares(head) if len(self._groups) > 1 else [1.0]
         components = []
@@ -84,7 +92,15 @@ class Ensemble:
                 source, own = document.sources[self._models.index(model)], model.context(chunks)
                 reads = model.neural and share > _LEAST_SHARE_FOR_NEURAL
                 text = request.above + head if reads else None
-                mix = model.mix(own, source, text, learned, request.options.variety)
+                mix = model.mix(
+                    own,
+                    model.tokens_after(after),
+                    source,
+                    typed,
+                    text,
+                    learned,
+                    request.options.variety,
+                )
                 weight = share * self._weights[model] / weights / total(mix.scores)
                 components.append(Component(model, source, mix, weight))
                 if model is self._groups[shares.index(max(shares))][0]:

@@ -11,17 +11,19 @@ from nextword_desktop.model.ngrams import NgramModel
 from nextword_desktop.model.vocabulary import UNKNOWN_ID
 from nextword_desktop.predict.encoder import Encoder, ids_of
 from nextword_desktop.predict.lexicon import Described, Lexicon
-from nextword_desktop.predict.matching import Matcher
+from nextword_desktop.predict.matching import Matcher, initial_of
+from nextword_desktop.predict.sources.cache_model import REPEATED
 from nextword_desktop.predict.sources.compact import CompactSource
 from nextword_desktop.predict.sources.document import DocumentSource
 from nextword_desktop.predict.sources.learned import LearnedSource
 from nextword_desktop.predict.sources.neural import NeuralSource
 from nextword_desktop.predict.sources.source import Context, Mix, Source
+from nextword_desktop.predict.sources.text_after import TOKENS, TextAfterSource
 from nextword_desktop.predict.sources.variety import VarietySource
-from nextword_desktop.predict.typos.repair import Repairer
+from nextword_desktop.predict.typos.repair import COMMON_WORD, Repairer
 from nextword_desktop.storage import paths
 from nextword_desktop.text import case, folding
-from nextword_desktop.text.tokenizer import CASE_HIDING, is_word
+from nextword_desktop.text.tokenizer import CASE_HIDING, START, is_word
 
 
 class Language:
@@ -39,6 +41,7 @@ class Language:
         self.learned: LearnedSource | None = None
         self.frequency = lru_cache(maxsize=2000)(self._frequency)
         self.entry = lru_cache(maxsize=5000)(self._entry)
+        self._after = TextAfterSource(self.model, self.lexicon, self.matcher)
         self._variety = VarietySource(self.model.varieties) if len(self.model.varieties) else None
 
     @cached_property
@@ -47,13 +50,15 @@ class Language:
 
     def sources(self, document: DocumentSource) -> list[Source]:
         """Each one adds to what those before it expect."""
-        sources = self.compact, document, self.neural, self.learned, self._variety
+        sources = self.compact, document, self.neural, self.learned, self._after, self._variety
         return [each for each in sources if each]
 
     def mix(
         self,
         tokens: list[str],
+        after: list[str],
         document: DocumentSource,
+        typed: str,
         text: str | None,
         weight: float | None,
         variety: str,
@@ -64,9 +69,13 @@ class Language:
         for source in sources:
             if (uses := source.uses()) is not None:
                 in_use[uses[lexicon.known :] > 0] = 1
+        case_hidden = tokens[-1] in CASE_HIDING
         context = Context(
             ids_of(tokens, lexicon.find),
-            tokens[-1] in CASE_HIDING,
+            ids_of(after, lexicon.find, ""),
+            case_hidden,
+            typed,
+            initial_of(typed, case_hidden or self.is_shouting(tokens)),
             text,
             in_use,
             weight,
@@ -76,6 +85,16 @@ class Language:
         for source in sources:
             mix = source.mix(mix, context)
         return mix
+
+    def tokens_after(self, text: str) -> list[str]:
+        """The first few, if they can go on from a word before `text`."""
+        tokens = [START, *self.model.tokenizer.tokens(text)[1:], START]
+        tokens = tokens[1 : tokens.index(START, 1)][:TOKENS]
+        # A capital that is not the word's own begins a sentence.
+        if tokens and tokens[0].istitle():
+            usual = self.lexicon.form(self.lexicon.find(tokens[0], True))
+            return [] if usual.islower() and is_word(usual) else tokens
+        return tokens
 
     def variety_of(self, document: DocumentSource, chosen: str) -> str:
         return (chosen or self._variety.of_text(document.uses())) if self._variety else ""
@@ -112,7 +131,21 @@ class Language:
             sources = [document.uses(), *([self.learned.times_used()] if self.learned else [])]
             if max(sum(map(each.item, (extra.word, *extra.twins))) for each in sources) > 1:
                 return None
-        return self.repairer.meant(extra.form)
+        meant = self.repairer.meant(extra.form)
+        if meant is not None and self._is_name(extra, document):
+            # "Febuary" is a mistake for a well-known name, but "Entergy" is none for "energy".
+            is_well_known = self.lexicon.unigram.item(meant) > COMMON_WORD
+            return meant if is_well_known and self.lexicon.form(meant)[0].isupper() else None
+        return meant
+
+    def _is_name(self, extra: Described, document: DocumentSource) -> bool:
+        forms = extra.word, *extra.twins
+        uses = (
+            sum(source.uses_as_name.get(word, 0) for word in forms)
+            for source in (document, self.learned)
+            if source
+        )
+        return max(uses) > REPEATED and not any(self.lexicon.form(word).islower() for word in forms)
 
     def is_real(self, word: str) -> bool:
         """For one that the neural model has spelt out, which has read many misspellings."""

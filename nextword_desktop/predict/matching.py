@@ -28,12 +28,22 @@ class Initial(IntEnum):
     SAYS_NOTHING = 2
 
 
+def initial_of(typed: str, case_hidden: bool) -> Initial:
+    if not typed or case_hidden:
+        return Initial.SAYS_NOTHING
+    return Initial.CAPITAL if typed[0].isupper() else Initial.SMALL
+
+
+def case_weight(initial: Initial, has_capital: bool) -> float:
+    return ((1, _CAPITAL_LEFT_OUT), (_CAPITAL_ADDED, 1), (1, 1))[initial][has_capital]
+
+
 @lru_cache(maxsize=200)
 def _weights(initial: Initial, plain_letters: int) -> Vector:
     """By a word's traits, when so many letters have been typed without an accent or apostrophe."""
     unmarked, has_capital = np.divmod(np.arange(256), 2)
-    by_case = {Initial.SMALL: [1, _CAPITAL_LEFT_OUT], Initial.CAPITAL: [_CAPITAL_ADDED, 1]}
-    weights = np.take(by_case.get(initial, [1, 1]), has_capital).astype(np.float32)
+    by_case = [case_weight(initial, False), case_weight(initial, True)]
+    weights = np.take(by_case, has_capital).astype(np.float32)
     weights[unmarked < min(plain_letters, folding.MARKED_LETTERS)] *= _MARK_LEFT_OUT
     return weights
 
@@ -67,6 +77,15 @@ class Matches:
                 if (other := self._place_of(twin)) is not None:
                     score, scores[other] = score + scores.item(other), 0
             yield described, score
+
+    def best(self, count: int) -> Ids:
+        """The ids of up to so many of the best. Those that tie for the last place are left out."""
+        scores, ranged = self._scores, self._ranged
+        least = np.partition(scores, -count - 1)[-count - 1] if len(scores) > count else 0
+        places = (scores > least * np.float32(1.001)).nonzero()[0]
+        is_listed = places >= len(ranged)
+        listed = self._listed.take(places[is_listed] - len(ranged))
+        return np.concatenate((places[~is_listed] + ranged.start, listed))
 
     def _place_of(self, word: int) -> int | None:
         if word in self._ranged:

@@ -2,8 +2,8 @@
 
 from nextword_desktop.predict.ensemble import Distribution
 from nextword_desktop.predict.ranking import Following, Ranking
+from nextword_desktop.predict.recall import recall
 from nextword_desktop.predict.request import Phrase, Request
-from nextword_desktop.text import folding
 from nextword_desktop.text.accept import needs_space_before
 
 FEWEST_WORDS, MOST_WORDS = 2, 6
@@ -15,12 +15,16 @@ def grow(request: Request, distribution: Distribution, following: Following) -> 
     typed, phrase = request.cursor.prefix, Phrase()
     if not typed and needs_space_before(request.cursor.before):
         return phrase  # Whether a space comes next, or more of a number, is not known.
+    # A stated confidence is a promise, and a recalled phrase has no estimate that could keep it.
+    recalled = Phrase() if request.options.confidence else recall(request, distribution)
+    if sum(word != typed for word in recalled.words) >= FEWEST_WORDS:
+        return recalled
     confidence = request.options.confidence or _CONFIDENCE[distribution.is_neural]
     words: tuple[str, ...] = ()
     probability, finished = 1.0, 0
     while distribution.is_complete():
         prefix = "" if words else typed
-        ranking = Ranking(distribution, prefix, 1, request.options)
+        ranking = Ranking(distribution, prefix, 1, request)
         ranking.add_completions(prefix)
         best = max(ranking.suggestions().values(), key=lambda each: each.probability, default=None)
         if best is None or not best.word.startswith(prefix) or best.word in words[-1:]:
@@ -28,10 +32,6 @@ def grow(request: Request, distribution: Distribution, following: Following) -> 
         probability *= best.probability
         if words:
             probability *= ranking.total  # The sentence may end instead.
-        elif folding.spelling(best.word) in request.passed_over:
-            # For one who takes suggestions, a word that was typed past is not the word.
-            kept = probability * request.types_past
-            probability = kept / (kept + 1 - probability)
         if probability < confidence:
             break
         finished += best.word == prefix

@@ -17,14 +17,13 @@ from nextword_desktop.predict.request import SLOTS, Answer, Options, Phrase, Req
 from nextword_desktop.predict.sources.document import Document, DocumentSource, check_length
 from nextword_desktop.predict.sources.learned import LearnedSource
 from nextword_desktop.predict.sources.neural import NeuralSource
+from nextword_desktop.predict.sources.text_after import TOKENS
 from nextword_desktop.storage import paths
-from nextword_desktop.text.cursor import Cursor
+from nextword_desktop.text.cursor import Cursor, first_chunks
 
 if TYPE_CHECKING:
     from nextword_desktop.neural.scoring import Scorer
 
-# Enough to find the likely letters in, and to stand in for words that are skipped.
-_CANDIDATES = 16
 _VARIETIES = {"en-us": "US", "en-gb": "GB"}
 
 
@@ -93,15 +92,12 @@ class Predictor:
         following = partial(self._ensemble.distribution, request, document)
         ranked, phrase = [], Phrase()
         if request.slots:
-            is_wide = request.wants_hints or request.options.skip_passed_over
-            count = max(request.slots, _CANDIDATES * is_wide)
-            ranked = ranking.rank(request, count, distribution, following)
+            ranked = ranking.rank(request, distribution, following)
         if request.wants_phrase:
             phrase = phrases.grow(request, distribution, following)
         language, words = distribution.leading.language, ranked[: request.slots]
-        answer = Answer(
-            request, words, phrase, language.code, language.profile, distribution.is_neural
-        )
+        quality = distribution.is_neural, not distribution.is_complete()
+        answer = Answer(request, words, phrase, language.code, language.profile, *quality)
         return hints.added_to(answer, ranked, distribution) if request.wants_hints else answer
 
     def commit(self, request: Request, document: Document, word: str) -> None:
@@ -150,16 +146,16 @@ class Predictor:
         return model.installed.size()
 
     def _distribution(self, request: Request, document: Document) -> Distribution:
-        """It stays the same while one word is typed."""
-        key = (
-            document,
-            document.version,
-            request.cursor.head,
-            request.above,
-            request.options.variety,
-        )
+        """It stays the same while one word is typed, unless a source goes by the letters."""
+        cursor, after = request.cursor, ""
+        if request.may_fill_gap:
+            touches = cursor.tail and not hints.is_one_word(self.languages, cursor)
+            after = first_chunks(cursor.tail + cursor.rest if touches else cursor.rest, TOKENS)
+        typed = cursor.prefix if after or (self.english and self.english.neural) else ""
+        text = request.above, cursor.head, typed, after
+        key = document, document.version, text, request.options.variety
         if not (self._cached and self._cached[0] == key and self._cached[1].is_complete()):
-            self._cached = key, self._ensemble.distribution(request, document)
+            self._cached = key, self._ensemble.distribution(request, document, after=after)
         return self._cached[1]
 
 

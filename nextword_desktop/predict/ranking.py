@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID
 from nextword_desktop.predict.ensemble import Component, Distribution
-from nextword_desktop.predict.matching import Initial, Matches
-from nextword_desktop.predict.request import SLOTS, Options, Request, Suggestion
+from nextword_desktop.predict.matching import Matches, initial_of
+from nextword_desktop.predict.request import SLOTS, Request, Suggestion
 from nextword_desktop.predict.typos import repair
 from nextword_desktop.text import case, folding
 
@@ -20,25 +20,23 @@ _DOUBT_OF_CONTEXT = 0.15
 _WORTH_OF_A_FINISHED_WORD = 1e-4
 # Whoever has typed all of its letters without them may well have no key for them.
 _WORTH_OF_ITS_ACCENTS = 5
+_NEVER = 1e-12
+_SHARE_OF_A_NEW_WORD = 0.1
 
 Following = Callable[[str, float | None], Distribution]
 """The distribution after some more text, with a weight for the learned words."""
 
 
-def rank(
-    request: Request, count: int, distribution: Distribution, following: Following
-) -> list[Suggestion]:
-    """At least `count` words if there are so many, best first."""
+def rank(request: Request, distribution: Distribution, following: Following) -> list[Suggestion]:
+    """Enough words to fill the slots if there are so many, best first."""
     typed, options = request.cursor.prefix, request.options
-    ranking = Ranking(distribution, typed, count, options)
+    ranking = Ranking(distribution, typed, request.slots, request)
     ranking.add_completions(typed)
     if not typed.isalpha():
         ranking.add_possessive()
     if options.repair:
         ranking.add_repairs()
     found = ranking.suggestions()
-    if options.skip_passed_over:
-        found = {key: found[key] for key in sorted(found, key=request.passed_over.__contains__)}
     expansion = options.snippets and options.expansions.get(folding.spelling(typed))
     if len(found) < request.slots and typed.endswith(tuple(folding.APOSTROPHES)):
         # "the dogs'" is finished.
@@ -47,7 +45,7 @@ def rank(
     for length in reversed(range(len(typed))):
         if len(found) >= request.slots:
             break
-        ranking = Ranking(distribution, typed.strip(), request.slots, options)
+        ranking = Ranking(distribution, typed.strip(), request.slots, request)
         ranking.add_completions(typed[:length])
         for spelling, suggestion in ranking.suggestions().items():
             found.setdefault(spelling, Suggestion(suggestion.word, 0.0))
@@ -63,19 +61,18 @@ class Ranking:
     """Gathers the words for one state of the word being typed."""
 
     def __init__(
-        self, distribution: Distribution, typed: str, count: int, options: Options
+        self, distribution: Distribution, typed: str, count: int, request: Request
     ) -> None:
-        self._distribution, self._typed, self._options = distribution, typed, options
+        self._distribution, self._typed, self._options = distribution, typed, request.options
+        self._passed_over = request.passed_over if typed else frozenset()
+        self._types_past = _NEVER if request.options.skip_passed_over else request.types_past
         self._count = max(count, SLOTS)
         self._scores: dict[str, float] = {}
         self._forms: dict[str, str] = {}
         self._finished = folding.spelling(typed)
         self.total = 0.0
         """The probability of all the words that fit."""
-        if not typed or distribution.case_hidden or distribution.shouting:
-            self._initial = Initial.SAYS_NOTHING
-        else:
-            self._initial = Initial.CAPITAL if typed[0].isupper() else Initial.SMALL
+        self._initial = initial_of(typed, distribution.case_hidden or distribution.shouting)
 
     def add_completions(self, prefix: str) -> None:
         for component in self._distribution.components:
@@ -87,7 +84,9 @@ class Ranking:
                 is_wanted = folding.continues(form, prefix) and not self._is_blocked(
                     spelling, "", prefix
                 )
-                if is_wanted and language.is_real(form):
+                # The network can make a name up from any letters, so it has to be fairly sure.
+                is_likely = score > _SHARE_OF_A_NEW_WORD * self.total or language.is_listed(form)
+                if is_wanted and is_likely and language.is_real(form):
                     self.total += score
                     self._put(spelling, form, score)
 
@@ -137,14 +136,21 @@ class Ranking:
 
     def suggestions(self) -> dict[str, Suggestion]:
         """By spelling, best first."""
-        scores, worths, key = self._scores, self._scores.copy(), folding.key(self._typed)
+        scores, key = self._scores.copy(), folding.key(self._typed)
+        passed_over = self._passed_over.intersection(scores)
+        others = max(self.total - sum(map(scores.__getitem__, passed_over)), 0)
+        # A word that was offered and typed past is the word only if this writer does that.
+        for spelling in passed_over:
+            scores[spelling] *= self._types_past
+        total = max(others + sum(map(scores.__getitem__, passed_over)), sum(scores.values()))
+        worths = scores.copy()
         for spelling in scores if key else ():
             if spelling == self._finished and self._written(spelling) == self._typed:
                 worths[spelling] *= _WORTH_OF_A_FINISHED_WORD
             elif not spelling.isascii() and folding.key(spelling) == key != spelling:
                 worths[spelling] *= _WORTH_OF_ITS_ACCENTS
         return {
-            spelling: Suggestion(self._written(spelling), scores[spelling] / self.total)
+            spelling: Suggestion(self._written(spelling), scores[spelling] / total)
             for spelling in sorted(worths, key=worths.__getitem__, reverse=True)
         }
 
@@ -164,8 +170,9 @@ class Ranking:
             # A word that the model lacks may be of any language.
             if self._is_blocked(spelling, language.code if word < known else "", prefix):
                 continue
-            # Neither a word that is typed in full nor one that is there already may count.
-            wanted -= spelling != self._finished and not (meant and spelling in self._scores)
+            # Not one that is typed in full, was passed over, or is there already.
+            is_spent = spelling == self._finished or spelling in self._passed_over
+            wanted -= not (is_spent or (meant and spelling in self._scores))
             self._put(spelling, form, score * weight)
             if not wanted:
                 return

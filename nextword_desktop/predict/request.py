@@ -70,6 +70,8 @@ class Request(NamedTuple):
     """The spellings that were offered for fewer letters of this word."""
     types_past: float = 1.0
     """How often this writer types on although the word is on offer."""
+    may_fill_gap: bool = True
+    """Not once the writer has put a word in front of the text after the cursor, and gone on."""
 
 
 class Suggestion(NamedTuple):
@@ -91,6 +93,8 @@ class Answer(NamedTuple):
     language: str = ""
     profile: Profile = Profile()
     is_neural: bool = False
+    is_provisional: bool = False
+    """The neural model ran out of time, so the same request may get another answer."""
     letters: str = ""
     """The likeliest to be typed next."""
     wants_capital: bool = False

@@ -88,6 +88,11 @@ def last_chunks(head: str) -> list[str]:
     return window.splitlines()[-1].split()[-_CONTEXT_CHUNKS:]
 
 
+def first_chunks(rest: str, count: int) -> str:
+    """So many from the first line of `rest`."""
+    return " ".join("".join(rest[:LONGEST_CHUNK].splitlines()[:1]).split()[:count])
+
+
 _SINGLE_QUOTE = regex.compile(r"(?r)(?P<opens>(?<!\w)['‘](?=\w))|(?<=\S)['’](?!\w)|\n")
 
 

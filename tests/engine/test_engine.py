@@ -113,7 +113,7 @@ def test_a_model_of_ones_own_field_gains_and_loses_weight(tmp_path):
 def test_a_word_that_was_typed_past_begins_a_phrase_only_for_one_who_does_that(
     tmp_path, letters, phrase
 ):
-    text = "Thank you very much.\n" * 30 + "We go home now.\nWe go up now.\n" * 10
+    text = "Thank you very much.\n" * 30 + "We go home now.\nWe go up now.\nWe go on.\n" * 10
     engine = Engine(Worker(Predictor(model_from(tmp_path, text + "We go under.\n" * 2))))
     for _ in range(40):
         for typed in range(letters):
@@ -123,10 +123,34 @@ def test_a_word_that_was_typed_past_begins_a_phrase_only_for_one_who_does_that(
     assert ask(engine, "We go u", wants_phrase=True).phrase.words == phrase
 
 
-@pytest.mark.parametrize(("gap", "wait"), [(0.08, 0.05), (0.6, 0.2), (4, 0.5)])
+@pytest.mark.parametrize(("gap", "wait"), [(0.08, 0.05), (0.6, 0.2), (4, 0.7)])
 def test_a_slow_typist_waits_longer_for_the_neural_model(engine, monkeypatch, gap, wait):
     for now in (0, gap, 2 * gap, 60, 60 + gap):
         monkeypatch.setattr(engine_module.time, "monotonic", lambda now=now: now)
         engine.note_key()
     ask(engine, "")
+    ask(engine, "a")
     assert engine._asked.deadline - now == pytest.approx(wait)
+    ask(engine, "", "a jump")
+    assert engine._asked.deadline - now == pytest.approx(max(wait, 0.3))
+
+
+@pytest.mark.parametrize(("takes_at_once", "comes_again"), [(True, False), (False, True)])
+def test_a_passed_over_word_gives_way_only_for_a_writer_who_reads_every_offer(
+    english, takes_at_once, comes_again
+):
+    engine = Engine(Worker(english))
+    for _ in range(40):
+        for typed in ["", "much "] if takes_at_once else ["", "m", "mu", "much "]:
+            ask(engine, f"Thank you very {typed}")
+        ask(engine, "")
+    assert "to" in ask(engine, "We went ").words
+    assert ("to" in ask(engine, "We went t").words[:1]) == comes_again
+
+
+def test_the_pace_is_known_after_some_keys(engine, monkeypatch):
+    for key in range(40):
+        assert engine.seconds_a_key is None
+        monkeypatch.setattr(engine_module.time, "monotonic", lambda key=key: 2.0 * key)
+        engine.note_key()
+    assert engine.seconds_a_key == 2

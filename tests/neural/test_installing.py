@@ -50,6 +50,8 @@ def hub(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("HF_TOKEN", "hf_private")
+        # The client was imported before `fetch` could cap what the environment says.
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 10)
         fetch = functools.partial(huggingface_hub.hf_hub_download, endpoint=address)
         monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
         yield server

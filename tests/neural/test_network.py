@@ -1,6 +1,5 @@
 import random
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import onnxruntime
@@ -12,8 +11,6 @@ from nextword_desktop.neural.model import NeuralModel
 from nextword_desktop.neural.network import KvCache, Network
 from nextword_desktop.neural.prompt import Prompt
 from tests.neural import tiny
-
-ALL_KNOWN = np.ones(len(tiny.TOKENS), np.float32)
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +70,23 @@ def test_branches_see_the_text_and_their_own_path_only(converted):
     assert distance(reading.read([*text, 22]), tiny.reference(weights, [*text, 22])) < 0.03
 
 
+def first_row(model, text):
+    return model.forecast(Prompt(text, True), [()])[0]
+
+
+def hurried_row(model, text):
+    return model.carry_out(model.hurry(Prompt(text, True), 20), [()])[0]
+
+
+def read_backlog(model):
+    while model.backlog:
+        model.read_backlog()
+
+
+def words(seed, count):
+    return "".join(random.Random(seed).choices([" the", " cat", " m", " t", " c"], k=count))
+
+
 def test_cached_results_equal_fresh_ones_over_random_edits(converted):
     rng, folder = random.Random(4), converted[1].folder
     model, text = NeuralModel(folder), ""
@@ -82,11 +96,67 @@ def test_cached_results_equal_fresh_ones_over_random_edits(converted):
         text = text[: max(place - rng.choice([0, 1, 40]), 0)] + added + text[place:]
         prompt = Prompt(text[: rng.choice([len(text), place])], True)
         if rng.random() < 0.3:
-            list(islice(model.work_out(prompt, ALL_KNOWN), 2))  # Begun, and dropped.
-        else:
-            fresh = NeuralModel(folder).forecast(prompt, ALL_KNOWN)
-            assert distance(model.forecast(prompt, ALL_KNOWN).tokens, fresh.tokens) < 0.02
+            hurried_row(model, prompt.text)
+            model.read_backlog()  # Begun, and dropped.
+            continue
+        fresh = NeuralModel(folder)
+        for branches in rng.choices([[()], [(20,)], [(20, 30), (21,)], [(20, 30, 9)]], k=3):
+            rows = model.forecast(prompt, branches), fresh.forecast(prompt, branches)
+            assert distance(*map(np.array, rows)) < 0.02 * len(branches)
     assert len(text) > 1500
+
+
+def test_a_branch_gives_the_chance_that_the_word_ends(converted):
+    weights, installed = converted
+    model, at = NeuralModel(installed.folder), tiny.TOKENS.index
+    (row,) = model.forecast(Prompt("the", True), [(at("Ġcat"), at("s"))])
+    expected = tiny.reference(weights, [0, at("t"), at("he"), at("Ġcat"), at("s")])
+    assert row[at("a")] == pytest.approx(expected[at("a")], rel=0.1)
+    assert row[model.tokens.end] == pytest.approx(expected @ model.tokens.ends_word, rel=0.05)
+    assert [model.tokens.ends_word[at(token)] for token in ("Ġthe", ".", "at", "7")] == [1, 1, 0, 0]
+
+
+def test_after_a_jump_the_end_is_read_first_and_the_rest_behind_it(converted, tokens_read):
+    weights, installed = converted
+    model, text = NeuralModel(installed.folder), words(1, 300)
+    tokens = model.tokens.encode(text)
+    assert distance(hurried_row(model, text), tiny.reference(weights, [0, *tokens[-19:]])) < 0.03
+    model.read_backlog()
+    hurried_row(model, text + " cat")
+    assert tokens_read == [20, 8, 1]
+    read_backlog(model)
+    tokens_read.clear()
+    whole = tiny.reference(weights, [0, *model.tokens.encode(text + " cat the")])
+    assert distance(hurried_row(model, text + " cat the"), whole) < 0.03
+    assert (tokens_read, model.backlog) == ([1], None)
+
+
+def test_when_the_start_moves_on_the_old_reading_answers_until_the_new_is_done(
+    converted, tokens_read
+):
+    weights, installed = converted
+    model, dropped, kept = NeuralModel(installed.folder), words(1, 200), words(2, 400)
+    first_row(model, dropped + kept)
+    tokens_read.clear()
+    old = tiny.reference(weights, [0, *model.tokens.encode(dropped + kept + " cat")])
+    assert distance(hurried_row(model, kept + " cat"), old) < 0.03
+    assert tokens_read == [1]
+    read_backlog(model)
+    new = tiny.reference(weights, [0, *model.tokens.encode(kept + " cat")])
+    assert distance(hurried_row(model, kept + " cat"), new) < 0.03 < distance(old, new)
+
+
+def test_an_interrupted_reading_harms_no_later_one(converted):
+    model, text = NeuralModel(converted[1].folder), words(1, 100)
+    hurried_row(model, text)
+    model.interrupt()
+    with pytest.raises(Exception, match="terminate"):
+        model.read_backlog()
+    model.resume()
+    read_backlog(model)
+    assert (
+        distance(hurried_row(model, text), first_row(NeuralModel(converted[1].folder), text)) < 0.02
+    )
 
 
 def test_only_new_tokens_are_read(converted, tokens_read):
@@ -94,7 +164,7 @@ def test_only_new_tokens_are_read(converted, tokens_read):
 
     def cost(text):
         tokens_read.clear()
-        model.forecast(Prompt(text, True), ALL_KNOWN)
+        first_row(model, text)
         return list(tokens_read)
 
     pieces = cost(text)

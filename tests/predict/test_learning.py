@@ -39,3 +39,17 @@ def test_words_of_another_language_stay_out_of_this_one(english):
 def test_a_phrase_is_found_whatever_the_capitals_of_its_new_word(english):
     english.learn("Blorp zibble.\n" * 5)
     assert english.predict("a blorp ")[0] == english.predict("BLORP ")[0].lower() == "zibble"
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "word", "is_offered"),
+    [
+        ("We spoke to Entergy today.", "Enterg", "Entergy", True),
+        ("We spoke in Febuary too.", "Febu", "Febuary", False),
+        ("Becuase we spoke.", "Becu", "Becuase", False),
+        ("We spoke to Freind and a freind.", "Frei", "Freind", False),
+    ],
+)
+def test_a_name_is_no_misspelling_of_an_ordinary_word(english, text, typed, word, is_offered):
+    english.learn(f"{text}\n" * 3)
+    assert (word in english.predict(f"We heard from {typed}")) == is_offered

@@ -28,23 +28,44 @@ def believing(neural_home, small, monkeypatch):
     def believing(beliefs):
         def row(path):
             chances = np.zeros(len(tiny.TOKENS), np.float32)
-            for token, chance in beliefs["".join(tiny.TOKENS[each] for each in path)].items():
+            text = "".join(tiny.TOKENS[each] for each in path)
+            for token, chance in beliefs.get(text, {".": 1}).items():
                 chances[tiny.TOKENS.index(token)] = chance
             return chances
 
         monkeypatch.setattr(KvCache, "read", lambda _self, _tokens: row(()))
-        monkeypatch.setattr(KvCache, "branch", lambda _self, paths: list(map(row, paths)))
+        monkeypatch.setattr(KvCache, "follow", lambda _self, _, paths: np.array([*map(row, paths)]))
         return Predictor(small, neural=True)
 
     return believing
 
 
-def test_a_token_is_shared_among_the_words_that_begin_with_it(believing, small):
+@pytest.mark.parametrize("before", ["the ", "the c", "the cat"])
+def test_words_that_share_a_first_token_are_told_apart(believing, small, before):
     compact = dict(Predictor(small).rank("the ", count=9))
-    mixed = dict(believing({"": {"Ġcat": 1.0}}).rank("the ", count=9))
-    share = compact["cat"] / (compact["cat"] + compact["cats"])
+    beliefs = {"": {"Ġcat": 1.0}, "Ġcat": {"s": 0.8, ".": 0.2}}
+    mixed = dict(believing(beliefs).rank(before, count=9))
+    expected = (0.9 * 0.8 + 0.1 * compact["cats"]) / (0.9 * 0.2 + 0.1 * compact["cat"])
+    assert mixed["cats"] / mixed["cat"] == pytest.approx(expected, rel=0.05)
+
+
+def test_without_a_later_pass_the_other_sources_share_a_token_out(believing, small):
+    compact, predictor = dict(Predictor(small).rank("the ", count=9)), believing({"": {"Ġcat": 1}})
+    forecast = predictor.english.neural._forecaster
+    predictor.english.neural._forecaster = lambda *job: forecast(*job) if job[1] == [()] else None
+    offer = answer(predictor, "the ", slots=9)
+    mixed, share = dict(offer.suggestions), compact["cat"] / (compact["cat"] + compact["cats"])
     assert mixed["cat"] == pytest.approx(0.9 * share + 0.1 * compact["cat"], abs=0.02)
     assert mixed["dog"] == pytest.approx(0.1 * compact["dog"], abs=0.02)
+    assert (offer.is_neural, offer.is_provisional) == (True, True)
+
+
+def test_a_typed_capital_goes_by_how_the_network_would_write_the_word(believing):
+    beliefs = {"": {"Ġ": 0.1, "Ġcat": 0.9}, "Ġcat": {"s": 0.1, ".": 0.9}}
+    assert believing(beliefs).predict("the C")[0] == "Cat"
+    beliefs = {"": {"c": 0.9, "C": 0.1}, "c": {"at": 1}, "C": {"at": 1}, "Cat": {"s": 1}}
+    assert believing(beliefs).predict("the dog/C")[0] == "Cats"
+    assert believing(beliefs).predict("the dog/c")[0] == "cat"
 
 
 def test_an_unknown_word_is_spelt_out_and_its_fragments_are_never_offered(believing):
@@ -68,13 +89,15 @@ def test_the_filter_repair_case_and_learning_still_apply(believing):
     assert answer(predictor, "the ").is_neural
 
 
-def test_later_letters_need_no_pass(neural_home, small, tokens_read):
-    predictor = Predictor(small, neural=True)
-    predictor.predict("the cat ran.")
+def test_an_answer_does_not_depend_on_earlier_ones_and_no_pass_is_repeated(
+    neural_home, small, tokens_read
+):
+    predictor, texts = Predictor(small, neural=True), ["the ", "the c", "the ca", "the d"]
+    first = [predictor.predict(text) for text in texts]
     tokens_read.clear()
-    for typed in ("", "T", "Th", "Thw", "Th", "The"):
-        predictor.predict(f"the cat ran. {typed}")
+    assert [predictor.predict(text) for text in reversed(texts)] == first[::-1]
     assert not tokens_read
+    assert [Predictor(small, neural=True).predict(text) for text in texts] == first
 
 
 def test_it_leaves_another_language_alone(neural_home, tokens_read):
@@ -104,7 +127,7 @@ def test_when_the_network_gives_up_the_others_answer_and_it_is_asked_again(neura
     def ask(before):
         return predictor.suggest(Request(Cursor.at(before), predictor.options), document)
 
-    assert ask("the ")[1:] == answer(Predictor(small), "the ")[1:]
+    assert ask("the ").suggestions == answer(Predictor(small), "the ").suggestions
     ready.append(True)
     assert ask("the c").is_neural
 

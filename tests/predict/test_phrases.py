@@ -42,6 +42,40 @@ def test_a_learned_phrase(predictor):
     assert predictor.phrase("With kind r").words == ("regards", "from", "the", "whole", "crew")
 
 
+ADDRESS = "Please send it to 14 Willow Lane, Stratford-upon-Avon, Warwickshire."
+
+
+@pytest.mark.parametrize(
+    ("learned", "times", "before", "phrase"),
+    [
+        (ADDRESS, 2, "I live at 7 Willow ", "Lane, Stratford-upon-Avon, Warwickshire"),
+        (ADDRESS, 2, "I live at 7 Willow La", "Lane, Stratford-upon-Avon, Warwickshire"),
+        (ADDRESS, 2, "I live at 7 Willow R", ""),
+        (ADDRESS, 1, "I live at 7 Willow ", ""),
+        ("Warm wishes from all of us", 2, "Warm ", "wishes from all of us"),
+        ("Warm wishes from all of us", 2, "War", "Warm wishes from all of us"),
+        ("Warm wishes from all of us", 2, "It is warm ", ""),
+        (
+            "Our orchard sells plums, quinces and pears every autumn.",
+            1,
+            "Our orchard sells plums, ",
+            "quinces and pears every autumn",
+        ),
+        ("I think that the bus is late.", 1, "I think that ", ""),
+        ("Warm wishes from the whole fucking crew", 2, "Warm ", "wishes from the whole"),
+        ("Warm wishes from your best frend Sam", 3, "Warm ", "wishes from your best"),
+    ],
+)
+def test_a_phrase_that_the_writer_repeats_comes_whole(english, learned, times, before, phrase):
+    english.learn(f"{learned}\n" * times)
+    assert " ".join(english.phrase(before).words) == phrase
+
+
+def test_a_recalled_phrase_stops_where_the_writer_has_gone_on_in_two_ways(english):
+    english.learn("Warm wishes from all of us here\nWarm wishes from all of us today\n" * 2)
+    assert english.phrase("Warm ").words == ("wishes", "from", "all", "of", "us")
+
+
 def test_asking_for_phrases_changes_no_suggestion(tmp_path):
     plain, asked = (Predictor(model_from(tmp_path, TEXT)) for _ in range(2))
     text = "Thank you very much indeed. We go home now"

@@ -14,8 +14,7 @@ from nextword_desktop.neural.network import KvCache
 
 @pytest.fixture
 def patient(monkeypatch):
-    monkeypatch.setattr(engine, "_LONGEST_WAIT", 20)
-    monkeypatch.setattr(engine, "_SHORTEST_WAIT", 20)
+    monkeypatch.setattr(engine, "wait_for", lambda _pace: 20)
 
 
 @pytest.fixture
@@ -80,7 +79,7 @@ def test_a_jump_is_dropped_for_the_next(neural_user, gate, tokens_read):
     neural_user.suggestions()
     gate.set()
     neural_user.wait(lambda: neural_user.window.suggestions.worker._neural._job is None)
-    assert sum(tokens_read) < 40
+    assert sum(tokens_read) < 80
 
 
 def test_the_switch_frees_the_model(neural_user):
@@ -134,7 +133,7 @@ def test_removing_it(neural_user):
 
 
 def test_a_reading_that_cannot_be_done_in_time_is_not_waited_for(patient, neural_user, gate):
-    neural_user.window.suggestions.worker._neural._seconds.extend([1.0] * 5)
+    neural_user.window.suggestions.worker._neural._seconds_a_token.extend([6.0] * 5)
     gate.clear()
     neural_user.write("x " * 400 + "Thank you ‸")
     neural_user.suggestions()

@@ -12,7 +12,7 @@ from nextword_desktop.predict.sources.cache_model import CacheModel, CacheParame
 from nextword_desktop.predict.sources.ngram_table import LONGEST_CONTEXT, phrases_of
 from nextword_desktop.predict.sources.source import Context, Mix, Source
 from nextword_desktop.text.changes import narrow
-from nextword_desktop.text.cursor import Cursor
+from nextword_desktop.text.cursor import Cursor, first_chunks, first_word
 from nextword_desktop.text.gate import DOUBTFUL_CHUNKS, screen
 
 LONGEST_TEXT = 20_000_000
@@ -35,9 +35,12 @@ class DocumentSource(CacheModel, Source):
         self.encoder = encoder
         self.left_out = ""
         """The word at the cursor, which is not counted."""
+        self.next_word = ""
+        """Without that word, this one is counted as if it followed those before the cursor."""
 
     def mix(self, mix: Mix, context: Context) -> Mix:
-        self.mix_into(mix.scores, context.ids, out=mix.scores)
+        spurious = self._lexicon.find(self.next_word, context.case_hidden) if self.next_word else 0
+        self.mix_into(mix.scores, context.ids, out=mix.scores, spurious=spurious)
         return mix._replace(lifts=self.lifts())
 
 
@@ -77,6 +80,7 @@ class Document:
         self._replace(old, self._counted)
         for source in self.sources:
             source.left_out = cursor.prefix + cursor.tail
+            source.next_word = first_word(first_chunks(cursor.rest, 1), 0)
 
     def _replace(self, old: str, new: str) -> None:
         if old == new:

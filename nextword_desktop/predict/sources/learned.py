@@ -9,12 +9,15 @@ from nextword_desktop.model.ngrams import Vector
 from nextword_desktop.predict.counting import HALF_LIFE, NgramCounts
 from nextword_desktop.predict.lexicon import Ids, Lexicon, with_room
 from nextword_desktop.predict.sources.cache_model import CacheModel, CacheParameters, total
+from nextword_desktop.predict.sources.ngram_table import LONGEST_CONTEXT
 from nextword_desktop.predict.sources.source import Context, Interpolation, Mix, Source
 from nextword_desktop.storage import paths
 from nextword_desktop.text import folding
 from nextword_desktop.text.tokenizer import CASE_HIDING, pieces
 
-_PARAMETERS = CacheParameters(2500.0, 0.85, ((5.0, 2.5), (1.5, 1.2), (1.0, 1.0)), 0.7, 1.0)
+_PARAMETERS = CacheParameters(2500.0, 0.85, ((5.0, 4.0), (2.5, 2.0), (1.5, 1.0)), 0.75, 1.0, 0.7)
+# The fitted weight is the best for probabilities. Higher odds put more of the right words first.
+_BOLDNESS = 3.0
 FIRST_WEIGHT = 0.6
 _LEAST_WEIGHT, _MOST_WEIGHT = 0.03, 0.95
 _WEIGHT_RATE = 0.03
@@ -71,7 +74,8 @@ class LearnedSource(CacheModel, Source):
             yield True
         for part in parts:
             phrases = counts.phrases[part]
-            hidden = np.zeros(phrases.shape, np.uint8)
+            # Nothing says whether the oldest token began a sentence, so its case never counts.
+            hidden = np.ones(phrases.shape, np.uint8)
             hidden[:, 1:] = hiding[phrases[:, :-1]]
             leanings = votes.take(phrases).sum(axis=1)
             leanings += (leanings == 0) * self._leanings.take(ids[1].take(phrases[:, -1]))
@@ -83,7 +87,7 @@ class LearnedSource(CacheModel, Source):
         own = np.empty_like(general)
         self.mix_into(general, context.ids, out=own)
         general_total, own_total = total(general), total(own)
-        scores = general * np.float32(own_total / general_total * (1 - weight) / weight)
+        scores = general * np.float32(own_total / general_total * (1 - weight) / weight / _BOLDNESS)
         scores += own
         interpolation = Interpolation(general, general_total, own, own_total, weight)
         return mix._replace(scores=scores, interpolation=interpolation)
@@ -93,6 +97,15 @@ class LearnedSource(CacheModel, Source):
         if mixed := mix.interpolation:
             weight = self.weight + _WEIGHT_RATE * (mixed.posterior(word) - mixed.weight)
             self.weight = min(max(weight, _LEAST_WEIGHT), _MOST_WEIGHT)
+
+    def _context_ids(self, context: list[int]) -> list[int]:
+        context = context[-LONGEST_CONTEXT:]
+        if (
+            len(context) == LONGEST_CONTEXT
+            and (form := self._lexicon.form(context[0]))[0].isupper()
+        ):
+            context[0] = self._lexicon.find(form, True)
+        return super()._context_ids(context)
 
     def _count_by_language(self, phrases: Ids, weights: Vector, foreign: NDArray[np.bool_]) -> None:
         """Words of another language can be completed, but follow only one another."""

@@ -1,10 +1,11 @@
 """The neural model as a source.
 
-A word gets the neural probability of its first token, times its share by the other sources among
-the words that begin with that token. So one pass of the network scores the whole lexicon.
+One pass of the network scores the first token of every word of the lexicon, and a few more tell
+apart the likeliest words that share one.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,36 +13,38 @@ from numpy.typing import NDArray
 
 from nextword_desktop.model.ngrams import Vector
 from nextword_desktop.model.vocabulary import START_ID, UNKNOWN_ID
-from nextword_desktop.neural.prompt import Prompt, prompt_before
+from nextword_desktop.neural.prompt import Branch, Prompt, prompt_before
 from nextword_desktop.predict.lexicon import Lexicon
+from nextword_desktop.predict.matching import Initial, case_weight
 from nextword_desktop.predict.sources.cache_model import total
 from nextword_desktop.predict.sources.source import Context, Mix, Source
+from nextword_desktop.predict.sources.token_search import DEPTH, TokenSearch, WordTree
+from nextword_desktop.text import folding
 from nextword_desktop.text.tokenizer import LONGEST_WORD
 
 if TYPE_CHECKING:
-    from nextword_desktop.neural.model import Forecast
     from nextword_desktop.neural.tokens import Tokens
 
-Forecaster = Callable[[Prompt, Vector], "Forecast | None"]
-"""It may give up, and then the other sources answer alone."""
+Forecaster = Callable[[Prompt, list[Branch]], "list[Vector] | None"]
+"""As `NeuralModel.forecast`. It may give up, and then the other sources answer alone."""
 
 _SHARE = 0.9
 # How likely a word is to be written as it is listed, with a capital, and in the other case.
 _WRITINGS = np.array([1, 0.15, 0.03], np.float32)
 _WRITINGS_IF_CASE_IS_HIDDEN = np.array([0.1, 1, 0.03], np.float32)
-# The part of the probability of an unknown word that each token is taken to begin.
-_UNKNOWN_PER_TOKEN = 1e-5
-_MOST_REMEMBERED = 12
+_MOST_REMEMBERED = 48
 _WORDS_AT_ONCE = 5000
+# The network has read the end of the document itself, so the full lift would be too much.
+_POWER_OF_LIFTS = 0.3
 
 
-def first_tokens(tokens: Tokens, forms: list[str]) -> NDArray[np.uint16]:
-    """By whether a space comes first, by writing, and by word."""
+def _table(tokens: Tokens, forms: list[str]) -> NDArray[np.uint16]:
+    """By whether a space comes first, by place in the word, by writing, and by word."""
     capitalised = [form[0].upper() + form[1:] for form in forms]
     other = [form.upper() if form.islower() else form.lower() for form in forms]
     written = [*forms, *capitalised, *other]
-    found = tokens.firsts([*written, *(" " + form for form in written)])
-    return found.reshape(2, len(_WRITINGS), len(forms))
+    found = [tokens.of_words([space + form for form in written], DEPTH) for space in ("", " ")]
+    return np.reshape(found, (2, DEPTH, len(_WRITINGS), len(forms)))
 
 
 class NeuralSource(Source):
@@ -51,42 +54,30 @@ class NeuralSource(Source):
         vocabulary = lexicon.vocabulary
         words = range(vocabulary.first_word, len(vocabulary))
         parts = (words[at : at + _WORDS_AT_ONCE] for at in range(0, len(words) + 1, _WORDS_AT_ONCE))
-        tables = [first_tokens(tokens, list(map(vocabulary.form, part))) for part in parts]
-        self._firsts = np.concatenate(tables, axis=2)
-        self._forecasts: dict[Prompt, Forecast] = {}
+        tables = [_table(tokens, list(map(vocabulary.form, part))) for part in parts]
+        self._table = np.concatenate(tables, axis=-1)
+        self._rows: dict[tuple[Prompt, Branch], Vector] = {}
+        self._last: tuple[Prompt, Vector, WordTree] | None = None
 
     def mix(self, mix: Mix, context: Context) -> Mix:
         """The score of START stands for all that is no word of the lexicon."""
-        if context.text is None:
-            return mix
         lexicon, scores, case_hidden = self._lexicon, mix.scores, context.case_hidden
-        first, prompt = lexicon.vocabulary.first_word, prompt_before(context.text)
-        if new := range(first + self._firsts.shape[2], len(lexicon)):
-            added = first_tokens(self._tokens, list(map(lexicon.form, new)))
-            self._firsts = np.concatenate((self._firsts, added), axis=2)
-        firsts = self._firsts[int(prompt.spaced)].astype(np.intp)
-        writings = _WRITINGS_IF_CASE_IS_HIDDEN if case_hidden else _WRITINGS
-        writings = writings / writings.sum()
+        first = lexicon.vocabulary.first_word
         everything, all_words = total(scores), total(scores[first:])
-        if not all_words:
+        if context.text is None or not all_words:
             return mix
-        words = scores[first:] / np.float32(all_words)
+        prompt, words = prompt_before(context.text), scores[first:] / np.float32(all_words)
         unknown = scores.item(UNKNOWN_ID) / everything
-        expected = np.full(len(self._tokens), _UNKNOWN_PER_TOKEN * unknown + 1e-20, np.float32)
-        for tokens, weight in zip(firsts, writings, strict=True):
-            np.add.at(expected, tokens, words * weight)
-        forecast = self._forecast(prompt, expected)
-        if forecast is None:
+        if not (tree := self._tree(prompt, words, unknown, case_hidden)):
             return mix._replace(is_provisional=True)
+        search = TokenSearch(tree, folding.spelling(context.typed), context.initial)
+        is_whole = search.run(prompt.spaced, partial(self._forecast, prompt))
 
         mixed = np.zeros_like(scores)
-        ours = mixed[first:]
-        ratios = forecast.tokens / expected
-        for tokens, weight in zip(firsts, writings, strict=True):
-            ours += (ratios * weight).take(tokens)
-        ours *= words
+        ours, chances = mixed[first:], search.chances.reshape(len(_WRITINGS), -1)
+        np.add.reduce(chances, out=ours)
         unlisted = {}
-        for word, chance in forecast.words.items():
+        for word, chance in search.spelt.items():
             found = lexicon.find(word, case_hidden)
             if found != UNKNOWN_ID and (case_hidden or lexicon.form(found) == word):
                 mixed[found] += chance
@@ -95,21 +86,63 @@ class NeuralSource(Source):
                 unlisted[word] = chance
         # Its choice among words counts the same, however sure it is that a word comes at all.
         is_word = _SHARE * total(mixed) + (1 - _SHARE) * all_words / everything
-        # The network has read the end of the document itself, so the full lift would be too much.
+        if context.initial != Initial.SAYS_NOTHING:
+            self._weigh_case(ours, chances, context)
         if mix.lifts is not None:
-            ours *= np.sqrt(np.sqrt(mix.lifts[first:]))
+            lifted = (mix.lifts[first:] != 1).nonzero()[0]
+            ours[lifted] *= mix.lifts[first:][lifted] ** _POWER_OF_LIFTS
         scale = is_word * _SHARE / (total(mixed) + 1e-20)
         mixed *= np.float32(scale)
         ours += words * np.float32(is_word * (1 - _SHARE))
         mixed[UNKNOWN_ID] = unknown
         mixed[START_ID] += max(1 - is_word - unknown, 0)
         unlisted = {word: each * scale / mixed.item(START_ID) for word, each in unlisted.items()}
-        return mix._replace(scores=mixed, unlisted=unlisted, is_neural=True)
+        return mix._replace(
+            scores=mixed, unlisted=unlisted, is_neural=True, is_provisional=not is_whole
+        )
 
-    def _forecast(self, prompt: Prompt, expected: Vector) -> Forecast | None:
-        forecast = self._forecasts.pop(prompt, None) or self._forecaster(prompt, expected)
-        if forecast:
-            self._forecasts[prompt] = forecast
-            if len(self._forecasts) > _MOST_REMEMBERED:
-                del self._forecasts[next(iter(self._forecasts))]
-        return forecast
+    def _tree(
+        self, prompt: Prompt, words: Vector, unknown: float, case_hidden: bool
+    ) -> WordTree | None:
+        """It stays the same while one word is typed."""
+        if self._last and self._last[0] == prompt and np.array_equal(self._last[1], words):
+            return self._last[2]
+        if not (rows := self._forecast(prompt, [()])):
+            return None
+        lexicon = self._lexicon
+        if new := range(lexicon.vocabulary.first_word + self._table.shape[-1], len(lexicon)):
+            added = _table(self._tokens, list(map(lexicon.form, new)))
+            self._table = np.concatenate((self._table, added), axis=-1)
+        writings = _WRITINGS_IF_CASE_IS_HIDDEN if case_hidden else _WRITINGS
+        table = self._table[int(prompt.spaced)].reshape(DEPTH, -1)
+        priors = np.outer(writings / writings.sum(), words).ravel()
+        self._last = prompt, words, WordTree(self._tokens, table, priors, unknown, rows[0])
+        return self._last[2]
+
+    def _weigh_case(self, scores: Vector, chances: Vector, context: Context) -> None:
+        """Matching weighs the first letter by each word's listed case. The network knows better."""
+        lexicon, key = self._lexicon, folding.key(context.typed)
+        ids = np.r_[slice(*lexicon.vocabulary.prefix_range(key)), lexicon.extras_with_prefix(key)]
+        places = ids - lexicon.vocabulary.first_word
+        _, capitalised, other = chances.take(places, axis=1)
+        ratio = case_weight(context.initial, True) / case_weight(context.initial, False)
+        scores[places] += np.where(
+            lexicon.traits.take(ids) & 1,
+            other * (1 / ratio - 1),
+            (capitalised + other) * (ratio - 1),
+        )
+
+    def _forecast(self, prompt: Prompt, branches: list[Branch]) -> list[Vector] | None:
+        if missing := [branch for branch in branches if (prompt, branch) not in self._rows]:
+            if (rows := self._forecaster(prompt, missing)) is None:
+                return None
+            self._rows.update(
+                ((prompt, branch), row) for branch, row in zip(missing, rows, strict=True)
+            )
+        rows = [self._rows.pop((prompt, branch)) for branch in branches]
+        self._rows.update(
+            ((prompt, branch), row) for branch, row in zip(branches, rows, strict=True)
+        )
+        for key in list(self._rows)[:-_MOST_REMEMBERED]:
+            del self._rows[key]
+        return rows

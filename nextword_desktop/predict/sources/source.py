@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from nextword_desktop.model.ngrams import Vector
+from nextword_desktop.predict.matching import Initial
 
 
 class Context(NamedTuple):
@@ -11,7 +12,12 @@ class Context(NamedTuple):
 
     ids: list[int]
     """The tokens of the sentence so far."""
+    after: list[int]
+    """Its first tokens after the word."""
     case_hidden: bool
+    typed: str
+    """The word's letters so far. A source takes the most care over the words that they begin."""
+    initial: Initial
     text: str | None
     """All the text so far; None if this language is too unlikely to be worth reading it."""
     extras_in_use: Vector

@@ -39,7 +39,7 @@ _BY_LETTERS_LACKING = np.exp(-4.0 * np.arange(10)).astype(np.float32)
 _BY_PAIRS_LACKING = np.exp(-3.0 * np.arange(_LONGEST)).astype(np.float32)
 # Against a slip stands that the letters are a new word, at this cost and this more for each.
 _NEW_WORD, _NEW_LETTER = 5.0, 2.0
-_COMMON_WORD, _VERY_COMMON_WORD = 2e-6, 3e-5
+COMMON_WORD, _VERY_COMMON_WORD = 2e-6, 3e-5
 
 
 class Repairer:
@@ -125,7 +125,7 @@ class Repairer:
         if form.islower():
             first, last = vocabulary.prefix_range(key)
             halves = ({key[:cut], key[cut:]} for cut in range(1, len(key)))
-            is_unfinished = len(key) < SHORTEST or unigram[first:last].max(initial=0) > _COMMON_WORD
+            is_unfinished = len(key) < SHORTEST or unigram[first:last].max(initial=0) > COMMON_WORD
             if is_unfinished or any(map(self._are_run_together, halves)):
                 return UNKNOWN_ID
         if len(key) < SHORTEST:
