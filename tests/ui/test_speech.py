@@ -96,10 +96,9 @@ def test_the_selection_the_sentence_and_all(user, sink):
         lambda user: user.choose("Stop"),
         lambda user: user.press("Esc"),
         lambda user: user.press("F12"),
-        lambda user: user.speech.controller.interrupt(),
         lambda user: (user.command("About Nextword"), QApplication.activeModalWidget().close()),
     ],
-    ids=["key", "escape", "shortcut", "switch", "dialog"],
+    ids=["key", "escape", "shortcut", "dialog"],
 )
 def test_one_action_stops_it_and_clears_nothing(user, sink, stop):
     user.write(LONG)
@@ -259,7 +258,6 @@ def test_a_preview_waits_for_a_word_and_never_interrupts_a_message(start, sink):
     user.type("hi ")
     preview("no")
     preview("go")
-    assert not user.speech.controller.interrupt()
     assert listen(user, sink) == "hˈaɪ. ɡˈəʊ."
     user.press("F12")
     preview("no")

@@ -127,13 +127,6 @@ class SpeechController(QObject):
         self._waiting = None
         self._set_current(None)
 
-    def interrupt(self) -> bool:
-        """Stop a message, and say whether there was one. A switch can then mean Stop."""
-        is_message = bool(self._current and self._current.priority is _Priority.MESSAGE)
-        if is_message:
-            self.stop()
-        return is_message
-
     def finish(self) -> None:
         self.stop()
         self._speaker.wait(_LONGEST_WAIT_SECONDS)
