@@ -9,6 +9,7 @@ from nextword_desktop.engine.memory import use_one_heap
 from nextword_desktop.learning.learner import Learner
 from nextword_desktop.neural.network import KvCache
 from tests.neural import tiny as tiny_neural
+from tests.null_sink import silent_environment
 from tests.support import model_from
 
 
@@ -20,6 +21,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     os.environ["QT_QPA_PLATFORM"] = config.getoption("platform")
+    # No test may reach a real sound device.
+    os.environ.update(silent_environment(Path(os.devnull)))
     use_one_heap()
     # A shell's background jobs ignore Ctrl-C, and so would the programs that the tests stop by it.
     signal.signal(signal.SIGINT, signal.default_int_handler)

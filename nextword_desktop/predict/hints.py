@@ -10,7 +10,7 @@ from nextword_desktop.predict.encoder import ids_of
 from nextword_desktop.predict.ensemble import Component, Distribution
 from nextword_desktop.predict.language import Language
 from nextword_desktop.predict.lexicon import Ids
-from nextword_desktop.predict.request import Answer, Suggestion
+from nextword_desktop.predict.request import Answer
 from nextword_desktop.predict.sources.cache_model import total
 from nextword_desktop.text import folding
 from nextword_desktop.text.cursor import Cursor, chunk_before, last_chunks
@@ -27,7 +27,7 @@ _RARE = 2e-5
 type Chances = Iterator[tuple[str, float]]
 
 
-def added_to(answer: Answer, ranked: list[Suggestion], distribution: Distribution) -> Answer:
+def added_to(answer: Answer, distribution: Distribution) -> Answer:
     cursor = answer.request.cursor
     return answer._replace(
         letters=likely_characters(answer, distribution),

@@ -98,7 +98,7 @@ class Predictor:
         language, words = distribution.leading.language, ranked[: request.slots]
         quality = distribution.is_neural, not distribution.is_complete()
         answer = Answer(request, words, phrase, language.code, language.profile, *quality)
-        return hints.added_to(answer, ranked, distribution) if request.wants_hints else answer
+        return hints.added_to(answer, distribution) if request.wants_hints else answer
 
     def commit(self, request: Request, document: Document, word: str) -> None:
         """`word` was written where `request` asked. The sources that foresaw it gain weight."""

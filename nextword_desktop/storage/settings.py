@@ -120,6 +120,8 @@ class Settings:
     speak_sentences: bool = False
     speak_choices: bool = False
     """Speak a suggestion or a correction when it is pointed at or scanned."""
+    show_phrases: bool = False
+    """The page of quick phrases."""
 
     @property
     def keys_in_use(self) -> tuple[str, ...]:

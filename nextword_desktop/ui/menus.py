@@ -56,6 +56,7 @@ class Menus:
     def __init__(self, window: QMainWindow, services: Services, tabs: Tabs) -> None:
         self._window, self._services, self._tabs = window, services, tabs
         self.commands: list[QAction] = []
+        self._giving_way: list[QAction] = []
 
     def zoom(self, steps: int) -> None:
         nudge(self._services, "zoom_percent", steps * _ZOOM_STEP)
@@ -189,6 +190,12 @@ class Menus:
         spelling.current_changed.connect(enable)
         self.context_menu = ContextMenu(self._window, spelling, [add, ignore], self._edit_actions)
 
+    def add_menu(self, menu: QMenu, commands: list[QAction]) -> None:
+        """One that its own part has made. Its shortcuts give way to the user's accept keys."""
+        self._window.menuBar().addMenu(menu)
+        self.commands += commands
+        self._giving_way += commands
+
     def add_help_menu(self) -> None:
         menu = _add_menu(self._window.menuBar(), "&Help")
         self._add(menu, "&Shortcuts", self._show_shortcuts, _Key.HelpContents, "F1")
@@ -215,7 +222,8 @@ class Menus:
     def _show_preferences(self) -> None:
         from nextword_desktop.ui.dialogs.preferences import Preferences
 
-        prompts.present(Preferences(self._window, self._services, self.commands))
+        reserved = [each for each in self.commands if each not in self._giving_way]
+        prompts.present(Preferences(self._window, self._services, reserved))
 
     def _show_models(self, workshop: Workshop) -> None:
         from nextword_desktop.ui.models.dialog import ModelsDialog

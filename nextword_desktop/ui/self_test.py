@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QProgressBar
 from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.errors import NextwordError
 from nextword_desktop.predict.request import Answer
+from nextword_desktop.speech.sound import Sound
 from nextword_desktop.storage.paths import user_folder
 from nextword_desktop.ui.access.named_keys import send_character, send_key
 from nextword_desktop.ui.models import workshop
@@ -53,6 +54,7 @@ def self_test(model: Path | None, files: Sequence[Path] = ()) -> int:
             test.write()
             test.write_with_neural_model()
             test.correct_spelling()
+            test.make_speech()
             for file in files:
                 test.work_on(file)
         finally:
@@ -107,6 +109,14 @@ class _Test:
             window.bar.next_mark.click()
         with self._step("correct", lambda: "home because it" in self._lines()[-1]):
             send_key(editor, Qt.Key.Key_1, Qt.KeyboardModifier.ControlModifier)
+
+    def make_speech(self) -> None:
+        """Nothing is played, so it needs no sound device."""
+        voices = self.window.speech.controller.voices
+        made: list[Sound] = []
+        if voices.load_english():
+            with self._step("speech", lambda: any(any(sound.samples) for sound in made)):
+                made += voices.say(["Thank you."], "en")
 
     def work_on(self, file: Path) -> None:
         window, copy, page = self.window, self._folder / "copy.txt", self._folder / "report.html"

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from nextword_desktop.access.layouts import Shape
 from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.engine.selection import LoadPredictor
 from nextword_desktop.predict.request import Answer
@@ -24,6 +25,7 @@ from nextword_desktop.ui.learning.controls import LearningControls
 from nextword_desktop.ui.menus import Menus, nudge
 from nextword_desktop.ui.models.neural_controls import NeuralControls
 from nextword_desktop.ui.models.workshop import Workshop
+from nextword_desktop.ui.speech.controls import SpeechControls
 from nextword_desktop.ui.spelling.controller import SpellingController
 from nextword_desktop.ui.status_bar import StatusBar
 from nextword_desktop.ui.suggestions.bar import SuggestionBar
@@ -68,12 +70,17 @@ class Window(QMainWindow):
         )
         self.neural = NeuralControls(services, self.notices, self.suggestions)
         self.workshop = Workshop(services, self.notices, lambda: self.tabs.current)
+        self.speech = SpeechControls(
+            services, self.notices, self.tabs, lambda: [*self.bar.buttons, *self.cursor_list.rows]
+        )
+        self.bar.add_key(self.speech.key)
         self.menus = Menus(self, services, self.tabs)
         self.menus.add_file_menu(self.status)
         self.menus.add_edit_menu(self.find_bar, self.line_bar)
         self.menus.add_view_menu()
         self.menus.add_words_menu(self.status, self.learning, self.neural, self.workshop)
         self.menus.add_spelling_menu(self.spelling)
+        self.menus.add_menu(self.speech.menu, self.speech.commands)
         self.menus.add_help_menu()
         self._discarded: set[Tab] = set()
         self._has_left = False
@@ -89,6 +96,7 @@ class Window(QMainWindow):
         if not self._has_left:
             self._has_left = True
             self.aids.stop()
+            self.speech.controller.stop()
             self.services.change_session(geometry=bytes(self.saveGeometry().data()).hex())
             self.services.unfinished += [tab.files for tab in self.tabs.all() if tab.is_saving]
             self.learner.cancel()
@@ -106,6 +114,7 @@ class Window(QMainWindow):
         for command in self.findChildren(RunningCommand):
             command.wait()
         self.suggestions.worker.stop(wait_seconds=2)
+        self.speech.controller.finish()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.aids.offer(self.notices, lambda: self.tabs.current.editor)
@@ -142,7 +151,8 @@ class Window(QMainWindow):
         column = QVBoxLayout(upper)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for widget in (self.notices, self.tabs, self.find_bar, self.line_bar, self.bar):
+        under_text = self.find_bar, self.line_bar, self.speech.phrases.page, self.bar
+        for widget in (self.notices, self.tabs, *under_text):
             column.addWidget(widget, widget is self.tabs)
         self._splitter = QSplitter(
             Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6
@@ -168,6 +178,8 @@ class Window(QMainWindow):
         self.cursor_list.chosen.connect(self.suggestions.accept)
         self.tabs.current_changed.connect(self._on_current_changed)
         self.suggestions.suggested.connect(self._on_answer)
+        self.suggestions.suggested.connect(self.speech.follow_language)
+        self.speech.controller.clearing.connect(self.learner.keep_spoken)
         self.suggestions.saved_keys.connect(self.status.add_saved_keys)
         self.suggestions.became_ready.connect(partial(self.notices.clear, "model"))
         self.suggestions.became_unavailable.connect(self._on_no_model)
@@ -191,7 +203,9 @@ class Window(QMainWindow):
     def _scan_page(self) -> ScanPage:
         from nextword_desktop.ui.scan_page import ScanPage
 
-        return ScanPage(self.tabs, self.suggestions, self.spelling, self.keyboard, self.cursor_list)
+        return ScanPage(
+            self.tabs, self.suggestions, self.spelling, self.speech, self.keyboard, self.cursor_list
+        )
 
     def _on_tab_added(self, tab: Tab) -> None:
         self.suggestions.watch(tab.editor)
@@ -256,10 +270,14 @@ class Window(QMainWindow):
     def _apply_settings(self, settings: Settings) -> None:
         self.bar.apply_settings(settings)
         self.cursor_list.apply_settings(settings)
-        self.keyboard.setVisible(settings.show_keyboard)
+        # A small screen has no room for everything at these sizes.
+        is_cramped = magnification() > _ROOMY or Shape.of(settings) is Shape.BIG
+        self.notices.set_cramped(is_cramped)
+        self.keyboard.setVisible(
+            settings.show_keyboard and not (is_cramped and settings.show_phrases)
+        )
         self.aids.apply_settings(settings)
         least = least_size(settings)
-        self.notices.set_cramped(magnification() > _ROOMY)
         if settings.show_keyboard and least.width() > self.width():
             self.setWindowState(self.windowState() | Qt.WindowState.WindowMaximized)
         total = self._splitter.height() if self.isVisible() else self.height()

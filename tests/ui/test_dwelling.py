@@ -140,6 +140,11 @@ def test_big_keys_are_big_enough_for_gaze_on_a_small_screen(start, zoom):
         assert min(tile.width() for tile in tiles) >= 90
         assert min(tile.height() for tile in tiles) >= 70
     assert window.size() == SMALL_SCREEN
+    user.press("F2")
+    QApplication.processEvents()
+    phrase = window.speech.phrases.page.tiles[0]
+    assert (window.size(), window.keyboard.isVisible()) == (SMALL_SCREEN, False)
+    assert phrase.height() >= 70
 
 
 def test_menus_and_dialogs_grow_with_the_zoom_and_still_fit(start):

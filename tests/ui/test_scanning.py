@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -7,9 +8,12 @@ from nextword_desktop import Predictor
 from nextword_desktop.access.ways import changes_for
 from nextword_desktop.analysis import switch_user
 from nextword_desktop.storage.settings import Settings
-from nextword_desktop.ui.access.switches import SwitchButton
+from nextword_desktop.ui.access.switches import Presses, SwitchButton
+from tests.speech.fixtures import heard, sink, sound_server, voice_home
 from tests.support import model_from
 from tests.ui.aids import SLOW, SwitchUser
+
+__all__ = ["sink", "sound_server", "voice_home"]
 
 
 @pytest.fixture
@@ -102,13 +106,25 @@ def test_a_short_press_is_ignored_and_a_long_one_takes_what_was_lit(scan):
     writer = scan(shortest_press_ms=3000)
     window, clock = writer.window.windowHandle(), writer.scanning._clock
     writer.hit()
-    assert (len(writer.lit), clock.isActive()) == (5, True)
+    writer.user.wait(clock.isActive)
+    assert len(writer.lit) == 5
     writer.user.services.change_settings(shortest_press_ms=20)
     QTest.keyPress(window, Qt.Key.Key_Space)
     assert not clock.isActive()
     writer.user.wait(lambda: len(writer.scanning.lit) == 1)
     QTest.keyRelease(window, Qt.Key.Key_Space)
     assert writer.user.text == ""
+
+
+def test_the_repeats_of_a_held_key_are_no_presses_even_if_qt_has_not_flagged_them():
+    def key(kind, time):
+        event = QKeyEvent(kind, Qt.Key.Key_Space, Qt.KeyboardModifier.NoModifier, 65, 32, 0)
+        event.setTimestamp(time)
+        return event
+
+    down, up, presses = QEvent.Type.KeyPress, QEvent.Type.KeyRelease, Presses()
+    events = [(down, 1), (up, 600), (down, 600), (up, 640), (down, 640), (up, 650), (down, 900)]
+    assert [time for kind, time in events if presses.is_new(key(kind, time))] == [1, 900]
 
 
 def test_a_switch_that_is_a_shortcut_is_only_a_switch(scan):
@@ -138,6 +154,29 @@ def test_a_helpers_typing_starts_the_scan_again(scan):
     writer.user.type("Thank you v")
     writer.user.wait(lambda: [target.label for target in writer.scanning.lit][:1] == ["very"])
     assert len(writer.lit) == 5
+
+
+def test_one_press_stops_a_message(voice_home, sink, scan):
+    writer = scan()
+    writer.user.write("Hello to everyone here. " * 200)
+    writer.choose("Speak")
+    assert (writer.labels, writer.scanning._clock.isActive()) == (["Stop"], False)
+    writer.press()
+    assert (writer.window.speech.controller.is_silent, len(writer.lit)) == (True, 5)
+
+
+def test_a_scanned_suggestion_is_spoken_and_quick_phrases_are_reached(voice_home, sink, scan):
+    writer = scan(speak_choices=True, phrases=False)
+    speech = writer.window.speech
+    writer.user.write("We say ")
+    writer.user.wait(lambda: [target.label for target in writer.scanning.lit][:1] == ["hello"])
+    writer.press()
+    writer.user.wait(lambda: speech.controller.is_silent)
+    assert heard(sink).startswith("həlˈ")
+    writer.choose("Speech", "Quick Phrases")
+    writer.user.wait(lambda: speech.phrases.page.tiles[0].label)
+    writer.choose(speech.phrases.page.tiles[0].label)
+    assert speech.controller.can_repeat
 
 
 def test_a_menu_closes_after_a_round_without_a_press(scan):

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 from nextword_desktop.speech import phrases
 from nextword_desktop.speech.sentences import Extent
 from nextword_desktop.text.buffer import Place
-from nextword_desktop.ui.speech.controls import SpeechControls
 from nextword_desktop.ui.speech.spoken_text import SpokenText
 from tests.speech.fixtures import heard, needs_espeak, no_device, sink, sound_server, voice_home
 
@@ -19,37 +18,14 @@ __all__ = ["no_device", "sink", "sound_server", "voice_home"]
 LONG = "Hello to everyone here. " * 200
 
 
-def attach(window):
-    speech = SpeechControls(
-        window.services,
-        window.notices,
-        window.tabs,
-        lambda: [*window.bar.buttons, *window.cursor_list.rows],
-    )
-    window.menuBar().addMenu(speech.menu)
-    window.menus.commands += speech.commands
-    window.bar.layout().addWidget(speech.key)
-    column = window.bar.parentWidget().layout()
-    column.insertWidget(column.indexOf(window.bar), speech.phrases.page)
-    window.suggestions.suggested.connect(speech.follow_language)
-    speech.controller.clearing.connect(window.learner.keep_spoken)
-    QApplication.processEvents()
-    return speech
-
-
 @pytest.fixture
 def start(start, voice_home):
-    started = []
-
     def with_speech(**settings):
         user = start(**settings)
-        user.speech = user.window.findChild(SpeechControls) or attach(user.window)
-        started.append(user.speech.controller)
+        user.speech = user.window.speech
         return user
 
-    yield with_speech
-    for controller in started:
-        controller.finish()
+    return with_speech
 
 
 def listen(user, sink):

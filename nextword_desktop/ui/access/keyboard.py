@@ -148,9 +148,8 @@ class Keyboard(QWidget):
             self._describe(may_repeat=not is_modified)
         for key, name, tile in zip(self._keys, self._names, self._tiles, strict=False):
             # A tint would be taken for the scan's highlight, so there the other keys are dimmed.
-            is_quiet = (
-                key.name != LIKELY if shape is Shape.SCAN else name in NAMED and name != "space"
-            )
+            is_command = name in NAMED and name != "space"
+            is_quiet = key.name != LIKELY if shape is Shape.SCAN else is_command
             resting = Look.LIKELY if name in tinted else Look.QUIET if is_quiet else Look.PLAIN
             tile.set_look(Look.ON if on.get(name) else resting)
             tile.set_label(self._label(name, shape))
@@ -224,29 +223,22 @@ class Keyboard(QWidget):
 
     def _free_gap(self) -> Gap:
         gap, place = self._gap
-        return (
-            gap
-            if gap is not Gap.NONE and place == _place_in(self.window().focusWidget())
-            else Gap.NONE
-        )
+        is_there = gap is not Gap.NONE and place == _place_in(self.window().focusWidget())
+        return gap if is_there else Gap.NONE
 
     def _press(self, name: str) -> None:
-        # Turning the page or the capital off says that no new word begins, as in "report.txt".
-        if name in PAGES or (name == "shift" and self.shift is Shift.FOR_SENTENCE):
-            if (
-                name in PAGES
-                and self._free_gap() is Gap.SENTENCE
-                and self.shift is Shift.FOR_SENTENCE
-            ):
-                self.shift = Shift.OFF
-            self._gap = Gap.NONE, None
+        # Turning the capital off, or the page, says that no new word begins, as in "report.txt".
         if name == "shift":
+            if self.shift is Shift.FOR_SENTENCE:
+                self._gap = Gap.NONE, None
             following = {Shift.OFF: Shift.ONCE, Shift.ONCE: Shift.LOCKED}
             self.shift = following.get(self.shift, Shift.OFF)
         elif name == "ctrl":
             self._ctrl = not self._ctrl
         elif name in PAGES:
-            self._page = name
+            if (self._free_gap(), self.shift) == (Gap.SENTENCE, Shift.FOR_SENTENCE):
+                self.shift = Shift.OFF
+            self._page, self._gap = name, (Gap.NONE, None)
         elif target := self.window().focusWidget():
             self._type(target, name)
 

@@ -11,7 +11,7 @@ from nextword_desktop.access.ways import has_a_way
 from nextword_desktop.storage.settings import Settings
 from nextword_desktop.ui.access.dwell import Dwell
 from nextword_desktop.ui.access.keyboard import BIG_KEY
-from nextword_desktop.ui.access.switches import RIGHT_BUTTON, is_press, switch_of
+from nextword_desktop.ui.access.switches import RIGHT_BUTTON, Presses, switch_of
 from nextword_desktop.ui.editor.text_area import TextArea
 from nextword_desktop.ui.system.services import Services
 from nextword_desktop.ui.widgets.controls import named
@@ -43,6 +43,7 @@ class AccessOffer(QObject):
         self._services, self._notices, self._dwell = services, notices, dwell
         self._editor, self._handle = editor, window.windowHandle()
         self._switch, self._presses = "", 0
+        self._seen = Presses()
         self._first_point: QPoint | None = None
         self._has_moved = False
         button = named(Tile("Rest here to dwell", Look.LIKELY), "Click by dwelling")
@@ -66,9 +67,10 @@ class AccessOffer(QObject):
                     self._decline()
                 return False
         # Of a shortcut's last key, a window sees only the question whether it wants the key.
-        if name and (is_press(event) or event.type() == QEvent.Type.ShortcutOverride):
+        is_press = self._seen.is_new(event)
+        if name and (is_press or event.type() == QEvent.Type.ShortcutOverride):
             self._switch = self._switch or name
-            self._presses += is_press(event)
+            self._presses += is_press
             if name != self._switch or self._has_text():
                 self._decline()
             elif self._presses == _PRESSES:

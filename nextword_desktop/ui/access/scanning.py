@@ -20,7 +20,7 @@ from nextword_desktop.ui.widgets.controls import watch_application
 
 _POLL_MS, _PATIENCE_MS = 15, 3000
 _FRAME, _RADIUS = 3, 9
-_TINT, _RESTING_TINT = 0.22, 0.0
+_TINT = 0.22
 _Type = QEvent.Type
 _REARRANGING = (_Type.Show, _Type.Hide, _Type.Move, _Type.Resize)
 
@@ -32,6 +32,8 @@ class Page(Protocol):
 
     def watch(self, changed: Callable[[], object]) -> None:
         """`changed` is to be called when a label changes."""
+
+    def announce(self, lit: Sequence[Target]) -> None: ...
 
     def is_settled(self) -> bool:
         """Whether its rows are those for the text as it is."""
@@ -51,7 +53,7 @@ class Highlight(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         accent = self.palette().accent().color()
         tint = QColor(accent)
-        tint.setAlphaF(_RESTING_TINT if self.is_resting else _TINT)
+        tint.setAlphaF(0 if self.is_resting else _TINT)
         line = Qt.PenStyle.DashLine if self.is_resting else Qt.PenStyle.SolidLine
         inset = _FRAME / 2
         with QPainter(self) as painter:
@@ -214,11 +216,15 @@ class Scanning(QObject):
                 self._switches.bring_to(QApplication.activeModalWidget() or self._window)
             self._light(self._top)
             self._wind_clock()
-            self.lit_changed.emit(() if self.scanner.is_resting else self.scanner.lit)
+            lit = () if self.scanner.is_resting else self.scanner.lit
+            self._page.announce(lit)
+            self.lit_changed.emit(lit)
 
     def _wind_clock(self) -> None:
         settings = self._services.settings
-        if self._top and self._count == 1 and not self.scanner.is_resting:
+        # A single target needs no steps, and must not go to rest.
+        is_single = self._top is self._window and len(self.scanner.rows) == 1
+        if self._top and self._count == 1 and not (self.scanner.is_resting or is_single):
             pause = settings.scan_first_pause_ms * self.scanner.is_at_first
             self._clock.start(settings.scan_ms + pause)
 

@@ -15,6 +15,7 @@ _PRESSES = (_Type.KeyPress, _Type.MouseButtonPress)
 _RELEASES = (_Type.KeyRelease, _Type.MouseButtonRelease)
 RIGHT_BUTTON = "Right button"
 _BUTTONS = {1: "Left button", 2: RIGHT_BUTTON, 4: "Middle button"}
+_REPEAT_MS = 10
 _LISTENING_MS = 10_000
 
 
@@ -35,16 +36,23 @@ def switch_of(watched: QObject, event: QEvent) -> str:
     return ""
 
 
-def is_press(event: QEvent) -> bool:
-    return event.type() in _PRESSES and not _is_repeat(event)
+class Presses:
+    """Tells presses from the repeats of a held key, which X11 sends as a release and a press.
 
+    Qt flags them only if it has both in hand. They always bear the same time.
+    """
 
-def _is_release(event: QEvent) -> bool:
-    return event.type() in _RELEASES and not _is_repeat(event)
+    def __init__(self) -> None:
+        self._released: tuple[int, int] | None = None
 
-
-def _is_repeat(event: QEvent) -> bool:
-    return isinstance(event, QKeyEvent) and event.isAutoRepeat()
+    def is_new(self, event: QEvent) -> bool:
+        """It must be shown the releases too."""
+        if isinstance(event, QKeyEvent) and event.nativeScanCode():
+            stamp = event.nativeScanCode(), event.timestamp()
+            self._released = stamp if event.type() == _Type.KeyRelease else self._released
+            if event.isAutoRepeat() or stamp == self._released:
+                return False
+        return event.type() in _PRESSES
 
 
 class Switches(QObject):
@@ -61,19 +69,24 @@ class Switches(QObject):
         self._guard = RepeatGuard(services)
         self._names: tuple[str, ...] = ()
         self._down = 0
+        self._presses = Presses()
+        self._releasing = single_shot(self, _REPEAT_MS, self._on_release)
         self._holding = single_shot(self, 0, self._on_held)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if (name := switch_of(watched, event)) not in self._names:
             return False
         switch = self._names.index(name)
-        if is_press(event):
+        if self._presses.is_new(event):
             self._down = switch
+            self._releasing.stop()
             self.went_down.emit()
             self._holding.start() if self._holding.interval() else self._on_held()
-        elif _is_release(event) and switch == self._down and self._holding.isActive():
-            self._holding.stop()
-            self.let_go.emit()
+        elif switch == self._down and self._holding.isActive():
+            if event.type() in _RELEASES:
+                self._releasing.start()
+            elif event.type() in _PRESSES:  # It is still down, and repeats.
+                self._releasing.stop()
         event.accept()  # Or a shortcut would have the key.
         return True
 
@@ -83,6 +96,11 @@ class Switches(QObject):
         is_lost = is_ours and not window.geometry().contains(QCursor.pos())
         if is_lost and any("button" in name.lower() for name in self._names):
             QCursor.setPos(window.geometry().center())
+
+    def _on_release(self) -> None:
+        if self._holding.isActive():
+            self._holding.stop()
+            self.let_go.emit()
 
     def _on_held(self) -> None:
         self.pressed.emit(self._down) if self._guard.allows(self._down) else self.let_go.emit()
@@ -103,7 +121,7 @@ class SwitchButton(QPushButton):
     def __init__(self) -> None:
         super().__init__()
         self.setAutoDefault(False)
-        self._name = ""
+        self._name, self._presses = "", Presses()
         self._listening = single_shot(self, _LISTENING_MS, self._stop)
         self.clicked.connect(self._listen)
 
@@ -114,7 +132,7 @@ class SwitchButton(QPushButton):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (name := switch_of(watched, event)):
             return False
-        if is_press(event):
+        if self._presses.is_new(event):
             self._stop()
             self.chosen.emit(name)
         event.accept()

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QComboBox,
-    QHeaderView,
     QLineEdit,
+    QListView,
     QMenu,
     QMenuBar,
     QPlainTextEdit,
@@ -82,8 +82,7 @@ def parts_of(widget: QWidget) -> Rows:
             return [list(_tabs(widget))]
         case QScrollBar():
             return [list(_pages(widget))]
-    is_list = isinstance(parent, QAbstractItemView) and not isinstance(parent, QHeaderView)
-    if is_list and isinstance(parent, QAbstractItemView) and widget is parent.viewport():
+    if isinstance(parent, QListView | QTreeView) and widget is parent.viewport():
         return list(map(list, batched(_entries(parent), _LONGEST_ROW, strict=False)))
     return []
 
@@ -122,7 +121,7 @@ def _walk(widget: QWidget, view: QRect, without: Collection[QWidget]) -> Iterato
         return
     view = view.intersected(widget.rect().translated(widget.mapTo(widget.window(), QPoint())))
     rows = parts_of(widget)
-    if isinstance(widget, FIELDS) and not (widget.isReadOnly() or has_focus(widget)):
+    if isinstance(widget, FIELDS) and not (widget.isReadOnly() or _has_focus(widget)):
         rows = [[Target(widget, widget.rect(), "", partial(_focus, widget))]]
     for row in rows:
         if seen := [target for target in row if view.contains(target.place.center())]:
@@ -132,7 +131,7 @@ def _walk(widget: QWidget, view: QRect, without: Collection[QWidget]) -> Iterato
             yield from _walk(child, view, without)
 
 
-def has_focus(widget: QWidget) -> bool:
+def _has_focus(widget: QWidget) -> bool:
     """Within its window, which need not be the active one."""
     return widget.window().focusWidget() in (widget, widget.focusProxy() or widget)
 

@@ -53,6 +53,7 @@ class Preferences(Dialog):
         self._add_suggestions()
         self._add_access()
         self._add_switches()
+        self._add_speech()
         self._services.settings_changed.connect(self._show_settings)
         self.lay_out(self._pages)
         if services.settings.show_keyboard:
@@ -134,10 +135,17 @@ class Preferences(Dialog):
             button.set_switch(getattr(self._services.settings, name))
             self._row(name, label, button)
         self._number("scan_ms", "&Time for each step", " ms", step=100)
-        self._number("scan_first_pause_ms", "&Extra time for the first", " ms", 100, off="None")
+        self._number("scan_first_pause_ms", "E&xtra time for the first", " ms", 100, off="None")
         self._number("shortest_press_ms", "S&hortest press", " ms", step=50, off="Any")
         self._number("scan_row_rounds", "Rounds before &leaving a row", "")
         self._number("scan_rest_rounds", "Rounds before &resting", "", off="Never")
+
+    def _add_speech(self) -> None:
+        self._begin_page("Sp&eech")
+        self._number("speech_percent", "Spee&d", "%", step=10)
+        self._switch("speak_words", "Speak each &word when it is finished")
+        self._switch("speak_sentences", "Speak each se&ntence when it is finished")
+        self._switch("speak_choices", "Speak a su&ggestion when it is pointed at or scanned")
 
     def _set_switch(self, name: str, switch: str) -> None:
         """If it was the other switch, the two change places."""

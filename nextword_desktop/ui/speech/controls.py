@@ -82,8 +82,8 @@ class SpeechControls(QObject):
         menu, page = self.menu, self.phrases.page
         clear = self._add(menu, "Speak and &Clear", self._speak_and_clear, "Ctrl+Return")
         self._repeat = self._add(menu, "Say &It Again", self.controller.repeat, "Ctrl+Shift+Return")
-        show = self._add(menu, "&Quick Phrases", lambda: self.phrases.show(page.isHidden()), "F2")
-        show.setCheckable(True)
+        show = self._add(menu, "&Quick Phrases", partial(self._toggle, "show_phrases"), "F2")
+        self._settings_shown.append((show, "show_phrases", True))
         edit = self._add(menu, "E&dit Quick Phrases", self.phrases.edit)
         menu.addSeparator()
         keys = {"Speak and clear": clear, "Say it again": self._repeat, "Edit": edit, "Close": show}
@@ -148,6 +148,8 @@ class SpeechControls(QObject):
 
     def _apply_settings(self, settings: Settings) -> None:
         self.phrases.page.apply_settings(settings)
+        if settings.show_phrases == self.phrases.page.isHidden():
+            self.phrases.show(settings.show_phrases)
         self._show_settings(settings)
 
     def _show_settings(self, settings: Settings) -> None:

@@ -7,13 +7,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
 from nextword_desktop.storage.settings import Settings
+from nextword_desktop.ui.access.keyboard import BIG_KEY
 from nextword_desktop.ui.editor.editor import text_font
 from nextword_desktop.ui.widgets.controls import literal_tip
 from nextword_desktop.ui.widgets.tile import Look, Tile
 
 _ROWS, _COLUMNS = 2, 4
 _GAP, _TOP = 8, 10
-_GAZE_HEIGHT = 70
 _LONGEST_LABEL = 80
 
 
@@ -57,7 +57,7 @@ class PhrasePage(QWidget):
         for tile in self.findChildren(Tile):
             tile.setFont(font)
         height = round(2.4 * self.more.fontMetrics().height())
-        self._row_height = max(height, _GAZE_HEIGHT * settings.dwell)
+        self._row_height = max(height, BIG_KEY.height() * (settings.dwell or settings.big_keys))
         self.setMinimumHeight(self.sizeHint().height() // 2)
         self.setMaximumHeight(self.sizeHint().height())
 

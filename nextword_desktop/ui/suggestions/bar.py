@@ -50,7 +50,7 @@ class SuggestionBar(QWidget):
         self.never.setAccessibleName("Never suggest…")
         self.never.setToolTip("Never suggest: click this, and then the word")
         self.dwell_pause = Tile(look=Look.QUIET)
-        layout = QHBoxLayout(self)
+        layout = self._row = QHBoxLayout(self)
         layout.setContentsMargins(12, _TOP, 12, _BOTTOM)
         layout.setSpacing(8)
         self._slots = QHBoxLayout()
@@ -60,6 +60,10 @@ class SuggestionBar(QWidget):
             square.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
             layout.addWidget(square)
 
+    def add_key(self, key: Tile) -> None:
+        """Right after the suggestions."""
+        self._row.insertWidget(1, key)
+
     def apply_settings(self, settings: Settings) -> None:
         self._make_buttons(settings.suggestion_count)
         has_words = settings.suggestions_in != "list" or bool(settings.switches)
@@ -67,7 +71,7 @@ class SuggestionBar(QWidget):
         font = text_font(settings)
         is_big = Shape.of(settings) is Shape.BIG
         font.setPointSizeF(max(font.pointSizeF() * 1.08, _BIG_POINTS * is_big))
-        for tile in (*self.buttons, self.next_mark, self.never, self.dwell_pause):
+        for tile in self.findChildren(Tile):
             tile.setFont(font)
         side = round(2.1 * self.dwell_pause.fontMetrics().height())
         size = QSize(side, side).expandedTo(BIG_KEY if is_big else QSize())
