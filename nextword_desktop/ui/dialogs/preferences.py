@@ -172,7 +172,6 @@ class Preferences(Dialog):
         caption.setBuddy(control)
         line = row(named(control, label), *beside)
         line.setStretch(0, 1)
-        caption.setMinimumHeight(line.sizeHint().height())
         self._form.addRow(caption, line)
 
     def _switch(self, name: str, label: str) -> None:

@@ -133,6 +133,11 @@ class CursorList(QWidget):
             painter.setBrush(self.palette().button())
             box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.drawRoundedRect(box, _RADIUS, _RADIUS)
+            # Or a key would seem to belong to the word in the next column.
+            for left in {row.x() for row in self.rows if row.isVisible()} - {_BORDER}:
+                painter.fillRect(
+                    left, _BORDER, 1, self.height() - 2 * _BORDER, painter.pen().color()
+                )
 
     def _watch_focus(self) -> None:
         if self._editor and self._is_on:
