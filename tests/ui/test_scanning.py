@@ -21,7 +21,9 @@ def scan(start):
     def scan(*load, way="one-switch", **settings):
         writer = SwitchUser(start(*load, **changes_for(way, Settings()) | SLOW | settings))
         writer.settle()
-        assert writer.lit
+        # The scan does not wait for a model to load, and starts again when its words come.
+        scanning, first = writer.scanning, writer.window.bar.buttons[0]
+        writer.user.wait(lambda: scanning._follow() and scanning.lit[0].widget is first)
         return writer
 
     return scan
@@ -43,6 +45,7 @@ def test_the_simulation_costs_exactly_what_the_window_does(scan, request, model,
     writer.choose(*(name.replace("-word", " word") for name in simulated.chosen))
     assert writer.user.text.lower().rstrip() == message
     # The window had lit its first row before the count began, and has lit it again at the end.
+    assert writer.lit
     assert (writer.steps, writer.presses) == (simulated.cost.steps, simulated.cost.presses)
 
 
