@@ -24,7 +24,7 @@ def phrases(texts: Path) -> None:
     # The compact model shows too few phrases to be judged on less than all of the text.
     lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
     report("compact", Predictor(), lines)
-    lines = [line for path in paths for line in _first_lines(path)]
+    lines = [line for path in paths for line in first_lines(path)]
     report("neural", Predictor(neural=True), lines)
 
 
@@ -46,7 +46,7 @@ def report(name: str, predictor: Predictor, lines: list[str]) -> None:
         )
 
 
-def _first_lines(path: Path) -> Iterator[str]:
+def first_lines(path: Path) -> Iterator[str]:
     words = 0
     for line in path.read_text(encoding="utf-8").splitlines():
         if words < _WORDS_A_FILE:

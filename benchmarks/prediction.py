@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.window import text_file
 
 OURS = shlex.join([sys.executable, "-m", "nextword_desktop.cli", "predict", "--jsonl"])
+_AFTER = ("gap", "other")
 _HEADINGS = f"{'':<30}top-1   top-3 savings  p50 ms  p99 ms     MiB"
 
 
@@ -31,6 +32,7 @@ def prediction(peers: Path, texts: Path) -> None:
             # Its own first line names the system's Python, which alone has Onboard.
             ("Onboard", shlex.quote(str(peers / "onboard_peer.py")), english),
             ("Nextword without repair", f"{OURS} --no-repair", english),
+            *((f"--after {kind}", OURS, ["--after", kind, *english]) for kind in _AFTER),
             ("one author, line by line", OURS, [later]),
             ("  as a document", OURS, ["--document", later]),
             ("  with earlier mail learned", learning, [*history, later]),
@@ -52,9 +54,15 @@ def neural(peers: Path, texts: Path) -> None:
     for name, command, arguments in (
         ("Nextword, neural", f"{OURS} --neural", english),
         ("Presage", shlex.join([sys.executable, str(peers / "presage_peer.py")]), english),
+        *((f"--after {kind}", f"{OURS} --neural", ["--after", kind, *english]) for kind in _AFTER),
         ("one author, line by line", f"{OURS} --neural", [later]),
         ("  as a document", f"{OURS} --neural", ["--document", later]),
         ("  with earlier mail learned", f"{OURS} --neural --learn", [*history, later]),
+        (
+            "  both, and five slots",
+            f"{OURS} --neural --learn --top 5",
+            ["--document", "--slots", "5", *history, later],
+        ),
     ):
         print(f"{name:<27}{_score(peers, command, arguments)}", flush=True)
 

@@ -1,9 +1,12 @@
 """Whole documents typed at 80 words a minute in the real window, with the neural model.
 
 Just before each key the typist takes the grey phrase if it is wholly right, or else the word if
-it is among the suggestions. So an answer that comes late saves nothing.
+it is among the suggestions. So an answer that comes late saves nothing. Then the cursor jumps about.
 """
 
+import random
+import re
+import statistics
 import tempfile
 import time
 from collections import Counter
@@ -25,6 +28,7 @@ from nextword_desktop.ui.window import Window
 _KEY_MS = 60_000 // (80 * 5)
 # Enough for the neural model to move on twice, and read its passage anew.
 _CHARACTERS = 5000
+_JUMPS = 25
 _PLAIN = Qt.KeyboardModifier.NoModifier
 
 
@@ -41,7 +45,30 @@ def typist(texts: Path) -> None:
                 raise SystemExit("The neural model is not installed.")
             text = path.read_text(encoding="utf-8")[:_CHARACTERS].rpartition(" ")[0]
             print(f"{path.name:<28}{_type(window, text)}", flush=True)
+            print(f"{'':<28}{_jump(window, path.read_text(encoding='utf-8'))}", flush=True)
             window.finish()
+
+
+def _jump(window: Window, text: str) -> str:
+    """To the starts of words all over a text, each time while the last place is still being read."""
+    editor, answers = window.tabs.current.editor, []
+    editor.selectAll()
+    editor.insertPlainText(text)
+    window.suggestions.suggested.connect(lambda answer: answers.append((time.monotonic(), answer)))
+    places = [match.end() for match in re.finditer(" ", text)]
+    seconds = []
+    for place in random.Random(1).sample(places, _JUMPS):
+        wait_until(lambda: False, seconds=1)
+        cursor, since = editor.textCursor(), time.monotonic()
+        cursor.setPosition(place)
+        answers.clear()
+        editor.setTextCursor(cursor)
+        if wait_until(lambda: bool(answers)) and answers[0][1].is_neural:
+            seconds.append(answers[0][0] - since)
+    return (
+        f"after {len(seconds)} of {_JUMPS} jumps the first answer was neural:"
+        f" p50 {statistics.median(seconds or [0]):.2f} s, worst {max(seconds, default=0):.2f} s"
+    )
 
 
 def _type(window: Window, text: str) -> str:

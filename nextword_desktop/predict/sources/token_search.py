@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 DEPTH = 4
 """Of a word's tokens, so many are told apart."""
 # By the letters typed. Long words come within reach later, and then the first passes are known.
-_PASSES = (1, 2, 3, 3, 4)
+_PASSES = (1, 1, 2, 3, 4)
 _NODES_A_PASS = 4
 _CHILDREN = 8
 # A node is followed if it leaves this much of the probability of what fits in doubt.
