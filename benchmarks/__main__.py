@@ -10,6 +10,7 @@ from benchmarks.features import features
 from benchmarks.kills import kill_repeatedly
 from benchmarks.methods import methods
 from benchmarks.phrases import phrases
+from benchmarks.remaining_keys import remaining_keys
 from benchmarks.reporting import reporting
 from benchmarks.spelling import spelling
 from benchmarks.spelling_languages import spelling_languages
@@ -34,6 +35,7 @@ _BENCHMARKS: dict[str, tuple[Callable[..., object], str]] = {
     "spelling": (spelling, "peers texts"),
     "spelling-languages": (spelling_languages, "texts"),
     "neural": (prediction.neural, "peers texts"),
+    "remaining-keys": (remaining_keys, "texts"),
     "phrases": (phrases, "texts"),
     "start": (window.start, ""),
     "opening": (window.opening, ""),

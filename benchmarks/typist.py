@@ -1,7 +1,7 @@
 """Whole documents typed at 80 words a minute in the real window, with the neural model.
 
 Just before each key the typist takes the grey phrase if it is wholly right, or else the word if
-it is among the suggestions. So an answer that comes late saves nothing. Then the cursor jumps about.
+it is among the suggestions. So an answer that comes late saves nothing.
 """
 
 import random
@@ -50,7 +50,7 @@ def typist(texts: Path) -> None:
 
 
 def _jump(window: Window, text: str) -> str:
-    """To the starts of words all over a text, each time while the last place is still being read."""
+    """To the starts of words all over a text, while the last place is still being read."""
     editor, answers = window.tabs.current.editor, []
     editor.selectAll()
     editor.insertPlainText(text)

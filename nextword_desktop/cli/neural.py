@@ -26,7 +26,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
     advice.add_argument(
         "--seconds-a-key", type=float, default=0.2, metavar="S", help="your pace (default: 0.2)"
     )
-    advice.add_argument("--json", action="store_true", help='print {"size": ...}')
+    advice.add_argument("--json", action="store_true", help='print {"size": ..., "installed": ...}')
     advice.set_defaults(run=recommend)
     actions.add_parser("status", help="say which is there, and check it").set_defaults(run=status)
     actions.add_parser("remove", help="delete the downloaded one").set_defaults(run=remove)
@@ -54,7 +54,10 @@ def recommend(options: argparse.Namespace) -> None:
     seconds = speed.measure()
     size = sizes.recommended(seconds, options.seconds_a_key)
     if options.json:
-        print(json.dumps({"size": size}))
+        folder = installed.find(user_folder())
+        name = folder and installed.Installed.open(folder).name
+        present = next((each for each, release in RELEASES.items() if release.name == name), "")
+        print(json.dumps({"size": size, "installed": present}))
         return
     for release in RELEASES.values():
         print(

@@ -8,7 +8,9 @@ from nextword_desktop.text.accept import needs_space_before
 
 FEWEST_WORDS, MOST_WORDS = 2, 6
 # By whether the neural model has a part. Both make about two phrases in three wholly right.
-_CONFIDENCE = {True: 0.5, False: 0.7}
+_CONFIDENCE = {True: 0.46, False: 0.7}
+# A word that makes a phrase longer saves one key, and spoils the phrase if it is wrong.
+_NEARLY_SURE = 0.9
 
 
 def grow(request: Request, distribution: Distribution, following: Following) -> Phrase:
@@ -29,10 +31,10 @@ def grow(request: Request, distribution: Distribution, following: Following) -> 
         best = max(ranking.suggestions().values(), key=lambda each: each.probability, default=None)
         if best is None or not best.word.startswith(prefix) or best.word in words[-1:]:
             break
-        probability *= best.probability
-        if words:
-            probability *= ranking.total  # The sentence may end instead.
-        if probability < confidence:
+        # After a word, the sentence may end instead.
+        chance = best.probability * (ranking.total if words else 1)
+        probability *= chance
+        if probability < confidence or (phrase.words and chance < _NEARLY_SURE):
             break
         finished += best.word == prefix
         words = (*words, best.word)

@@ -81,6 +81,8 @@ class Settings:
     neural: bool = True
     """Used if it is installed."""
     neural_offered: bool = False
+    neural_size_offered: bool = False
+    """Whether the speed test has been run for a slow writer."""
     phrases: bool = True
     skip_passed_over: bool = False
     suggestion_count: int = _within(3, 3, 9)

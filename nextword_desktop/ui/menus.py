@@ -268,9 +268,10 @@ class Menus:
         use.setEnabled(present)
         menu.addSeparator()
         commands: dict[str, Command] = {
-            f"Download {release.name} ({release.download_mb} MB)": partial(neural.download, size)
+            f"Download {release.name} ({release.download_mb:,} MB)": partial(neural.download, size)
             for size, release in RELEASES.items()
         }
+        commands["Recommend a &Size"] = neural.recommend
         commands["Install from a &Folder…"] = neural.choose_folder
         if present:
             commands["&Remove the Download"] = neural.remove

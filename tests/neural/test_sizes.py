@@ -42,10 +42,11 @@ def test_nor_is_it_converted_from_a_folder(monkeypatch, tmp_path):
     assert not (tmp_path / "neural").exists()
 
 
-def test_the_command_runs_the_speed_test(monkeypatch, capsys):
+def test_the_command_runs_the_speed_test(monkeypatch, capsys, tmp_path):
+    monkeypatch.setenv("NEXTWORD_HOME", str(tmp_path))
     monkeypatch.setattr(speed, "_ROWS", 64)
     monkeypatch.setattr(sizes, "memory_mb", lambda: 1000)
     assert main(["neural", "recommend", "--seconds-a-key", "2", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out) == {"size": "135M"}
+    assert json.loads(capsys.readouterr().out) == {"size": "135M", "installed": ""}
     assert main(["neural", "recommend", "--seconds-a-key", "0"]) == 1
     assert "more than 0" in capsys.readouterr().err

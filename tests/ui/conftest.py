@@ -15,6 +15,7 @@ def start(qtbot, tmp_path, tiny_model):
         if not users:
             settings.setdefault("learning_offered", True)
             settings.setdefault("neural_offered", True)
+            settings.setdefault("neural_size_offered", True)
             settings.setdefault("access", "keyboard")
             # Corrections would take over the buttons at a moment that other tests do not wait for.
             settings.setdefault("spelling_languages", ())

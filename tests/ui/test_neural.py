@@ -1,4 +1,5 @@
 import gc
+import sys
 import threading
 import weakref
 
@@ -10,6 +11,7 @@ from nextword_desktop.engine import engine
 from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural.model import NeuralModel
 from nextword_desktop.neural.network import KvCache
+from nextword_desktop.ui.system import command
 
 
 @pytest.fixture
@@ -111,6 +113,40 @@ def test_the_offer_states_the_size_and_comes_once(start):
     again = start()
     reach(again, Neural.ABSENT)
     assert not again.notices
+
+
+@pytest.fixture
+def speed_test(monkeypatch):
+    """The child process gives this result, as on a computer of that speed."""
+
+    def gives(size, installed):
+        program = f"import json; print(json.dumps(dict(size={size!r}, installed={installed!r})))"
+        monkeypatch.setattr(command, "_cli", lambda: [sys.executable, "-c", program])
+
+    return gives
+
+
+def test_a_slow_writer_is_offered_the_size_that_the_speed_test_names(start, speed_test):
+    speed_test("1.7B", "")
+    user = start(neural_offered=False, neural_size_offered=False, access="pointer")
+    user.wait(lambda: "SmolLM2-1.7B is the size that suits" in user.notices)
+    user.choose("Not Now")
+    user.end()
+    again = start()
+    reach(again, Neural.ABSENT)
+    assert (again.notices, again.window.neural._speed_test) == ("", None)
+
+
+def test_a_larger_size_is_offered_once_the_pace_shows(neural_home, start, speed_test):
+    speed_test("360M", "135M")
+    user = start(neural_size_offered=False)
+    reach(user, Neural.ON)
+    user.type("a" * 45)
+    user.suggestions()
+    assert user.window.neural._speed_test is None
+    user.window.suggestions.engine._keys.extend(range(-80, 0, 2))
+    user.type("b")
+    user.wait(lambda: "SmolLM2-360M" in user.notices and "You have SmolLM2-135M" in user.notices)
 
 
 def test_a_download_that_fails_or_is_cancelled(start, monkeypatch):

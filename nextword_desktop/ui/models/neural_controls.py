@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
+from shiboken6 import isValid
 
 from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural.releases import DEFAULT, RELEASES
@@ -11,10 +12,16 @@ from nextword_desktop.ui.dialogs import prompts
 from nextword_desktop.ui.suggestions.controller import SuggestionController
 from nextword_desktop.ui.system.command import RunningCommand
 from nextword_desktop.ui.system.services import Services
+from nextword_desktop.ui.widgets.controls import Command
 from nextword_desktop.ui.widgets.notices import Notices
 
 _TOPIC = "neural"
 _OFFER = "A neural model makes English suggestions much better. It runs on this computer."
+# Seconds a key, until the user has written enough to tell.
+_USUAL_PACE = {"pointer": 1.0, "dwell": 2.0, "one-switch": 3.0, "two-switches": 3.0}
+_TYPING_PACE = 0.2
+# A faster writer cannot wait for a larger model, so no speed test is run unasked.
+_SLOW_PACE = 0.8
 
 
 class NeuralControls(QObject):
@@ -25,10 +32,16 @@ class NeuralControls(QObject):
         self._services, self._notices, self._suggestions = services, notices, suggestions
         self.state = Neural.UNUSED
         self.command: RunningCommand | None = None
+        self._speed_test: RunningCommand | None = None
         suggestions.neural_changed.connect(self._on_state)
+        suggestions.suggested.connect(self._consider_offering)
 
     def download(self, size: str = DEFAULT) -> None:
         self._install(RELEASES[size].name, "--size", size)
+
+    def recommend(self) -> None:
+        self._tell("Testing this computer…")
+        self._test_speed(is_asked=True)
 
     def choose_folder(self) -> None:
         def chosen(folders: list[Path]) -> None:
@@ -63,14 +76,64 @@ class NeuralControls(QObject):
 
     def _on_state(self, state: Neural, problem: str) -> None:
         self.state = state
-        download = {f"&Download ({RELEASES[DEFAULT].download_mb} MB)": self.download}
         if problem:
             message = f"{problem} The compact model carries on."
             off = partial(self._services.change_settings, neural=False)
-            self._notices.tell(_TOPIC, message, {**download, "Turn &Off": off})
-        elif state is Neural.ABSENT and not self._services.settings.neural_offered:
-            self._services.change_settings(neural_offered=True)
-            self._notices.tell(_TOPIC, _OFFER, {**download, "&Not Now": lambda: None})
+            self._notices.tell(
+                _TOPIC, message, {**self._download_choice(DEFAULT), "Turn &Off": off}
+            )
+        self._consider_offering()
+
+    def _consider_offering(self) -> None:
+        """The smallest size once, and a larger one once if the user turns out to have the time."""
+        settings, change = self._services.settings, self._services.change_settings
+        if self.state not in (Neural.ABSENT, Neural.ON) or self.command:
+            return
+        if not settings.neural_size_offered and self._pace() >= _SLOW_PACE:
+            is_first = self.state is Neural.ABSENT and not settings.neural_offered
+            change(neural_offered=True, neural_size_offered=True)
+            self._test_speed(is_asked=is_first)
+        elif self.state is Neural.ABSENT and not settings.neural_offered:
+            change(neural_offered=True)
+            self._offer(DEFAULT, _OFFER)
+
+    def _pace(self) -> float:
+        usual = _USUAL_PACE.get(self._services.settings.access, _TYPING_PACE)
+        return self._suggestions.engine.seconds_a_key or usual
+
+    def _test_speed(self, *, is_asked: bool) -> None:
+        """Unless it is asked for, its result is shown only if that is a larger size."""
+
+        def show() -> None:
+            size, installed = test.report["size"], test.report["installed"]
+            sizes, name = list(RELEASES), RELEASES[size].name
+            if self.command or not (
+                is_asked or sizes.index(size) > sizes.index(installed or DEFAULT)
+            ):
+                return
+            suits = f"{name} is the size that suits this computer and your pace."
+            if size == installed:
+                self._tell(f"{suits} You have it already.")
+            elif installed:
+                self._offer(size, f"{suits} You have {RELEASES[installed].name}.")
+            else:
+                self._offer(size, f"{_OFFER} {suits}")
+
+        if self._speed_test and isValid(self._speed_test):
+            self._speed_test.cancel()
+        arguments = ["neural", "recommend", "--json", "--seconds-a-key", str(self._pace())]
+        test = self._speed_test = RunningCommand(self, self._services.neural_home, arguments)
+        test.succeeded.connect(show)
+        if is_asked:
+            test.failed.connect(self._on_failure)
+
+    def _offer(self, size: str, message: str) -> None:
+        self._notices.tell(
+            _TOPIC, message, {**self._download_choice(size), "&Not Now": lambda: None}
+        )
+
+    def _download_choice(self, size: str) -> dict[str, Command]:
+        return {f"&Download ({RELEASES[size].download_mb:,} MB)": partial(self.download, size)}
 
     def _on_failure(self, problem: str) -> None:
         self._tell(f"{problem} Suggestions carry on as before.")

@@ -38,6 +38,8 @@ class RunningCommand(QObject):
         """What it left out of its input, once it has ended."""
         self.senders: list[tuple[str, int]] = []
         """If it failed for want of knowing which of them is the user."""
+        self.report: dict[str, str] = {}
+        """The result of a command that prints one as JSON."""
         self._process = process = QProcess(self)
         environment = QProcessEnvironment.systemEnvironment()
         environment.insert("NEXTWORD_HOME", str(home))
@@ -97,6 +99,8 @@ class RunningCommand(QObject):
                 update = json.loads(bytes(self._process.readLine().data()))
                 if "senders" in update:
                     self.senders = update["senders"]
+                elif "task" not in update:
+                    self.report = update
                 elif not self._cancelled:
                     self.progressed.emit(update["task"], update["done"])
 
