@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from shiboken6 import isValid
 
 from nextword_desktop.engine.neural_thread import Neural
 from nextword_desktop.neural.releases import DEFAULT, RELEASES
@@ -40,8 +39,10 @@ class NeuralControls(QObject):
         self._install(RELEASES[size].name, "--size", size)
 
     def recommend(self) -> None:
+        if self._speed_test:
+            self._speed_test.cancel()
         self._tell("Testing this computer…")
-        self._test_speed(is_asked=True)
+        self._test_speed(is_wanted=True)
 
     def choose_folder(self) -> None:
         def chosen(folders: list[Path]) -> None:
@@ -86,32 +87,33 @@ class NeuralControls(QObject):
 
     def _consider_offering(self) -> None:
         """The smallest size once, and a larger one once if the user turns out to have the time."""
-        settings, change = self._services.settings, self._services.change_settings
-        if self.state not in (Neural.ABSENT, Neural.ON) or self.command:
+        settings = self._services.settings
+        if self.state not in (Neural.ABSENT, Neural.ON) or self.command or self._speed_test:
             return
+        is_first = self.state is Neural.ABSENT and not settings.neural_offered
         if not settings.neural_size_offered and self._pace() >= _SLOW_PACE:
-            is_first = self.state is Neural.ABSENT and not settings.neural_offered
-            change(neural_offered=True, neural_size_offered=True)
-            self._test_speed(is_asked=is_first)
-        elif self.state is Neural.ABSENT and not settings.neural_offered:
-            change(neural_offered=True)
+            self._test_speed(is_wanted=is_first)
+        elif is_first:
             self._offer(DEFAULT, _OFFER)
 
     def _pace(self) -> float:
         usual = _USUAL_PACE.get(self._services.settings.access, _TYPING_PACE)
         return self._suggestions.engine.seconds_a_key or usual
 
-    def _test_speed(self, *, is_asked: bool) -> None:
-        """Unless it is asked for, its result is shown only if that is a larger size."""
+    def _test_speed(self, *, is_wanted: bool) -> None:
+        """A result that nobody is waiting for is shown only if it is a larger size."""
+
+        def conclude() -> None:
+            self._speed_test = None
+            if self._pace() >= _SLOW_PACE:
+                self._services.change_settings(neural_size_offered=True)
 
         def show() -> None:
             size, installed = test.report["size"], test.report["installed"]
-            sizes, name = list(RELEASES), RELEASES[size].name
-            if self.command or not (
-                is_asked or sizes.index(size) > sizes.index(installed or DEFAULT)
-            ):
+            is_larger = list(RELEASES).index(size) > list(RELEASES).index(installed or DEFAULT)
+            suits = f"{RELEASES[size].name} is the size that suits this computer and your pace."
+            if self.command or not (is_wanted or is_larger):
                 return
-            suits = f"{name} is the size that suits this computer and your pace."
             if size == installed:
                 self._tell(f"{suits} You have it already.")
             elif installed:
@@ -119,18 +121,18 @@ class NeuralControls(QObject):
             else:
                 self._offer(size, f"{_OFFER} {suits}")
 
-        if self._speed_test and isValid(self._speed_test):
-            self._speed_test.cancel()
         arguments = ["neural", "recommend", "--json", "--seconds-a-key", str(self._pace())]
         test = self._speed_test = RunningCommand(self, self._services.neural_home, arguments)
         test.succeeded.connect(show)
-        if is_asked:
+        test.succeeded.connect(conclude)
+        test.failed.connect(conclude)
+        if is_wanted:
             test.failed.connect(self._on_failure)
 
     def _offer(self, size: str, message: str) -> None:
-        self._notices.tell(
-            _TOPIC, message, {**self._download_choice(size), "&Not Now": lambda: None}
-        )
+        self._services.change_settings(neural_offered=True)
+        choices = {**self._download_choice(size), "&Not Now": lambda: None}
+        self._notices.tell(_TOPIC, message, choices)
 
     def _download_choice(self, size: str) -> dict[str, Command]:
         return {f"&Download ({RELEASES[size].download_mb:,} MB)": partial(self.download, size)}
