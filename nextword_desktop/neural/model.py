@@ -75,14 +75,15 @@ class NeuralModel:
         The empty branch is asked for alone. After another, `tokens.end` stands for all tokens
         that end a word.
         """
-        plan = self._whole(prompt)
+        # Whoever waits has no use for two long texts, which would only take memory.
+        plan = self._whole(prompt, longest_second=_CUT)
         while plan.unread > _PIECE:
             plan.cache.read_on(plan.tokens, _PIECE)
         return self.carry_out(plan, branches)
 
     def hurry(self, prompt: Prompt, affordable: int) -> Plan:
         """A plan with at most so many unread tokens. What it leaves out becomes the backlog."""
-        whole, self.backlog = self._whole(prompt), None
+        whole, self.backlog = self._whole(prompt, _LONGEST_PROMPT), None
         if whole.unread <= affordable:
             return whole
         other = self._caches[1]
@@ -111,13 +112,14 @@ class NeuralModel:
             plan.cache.read_on(plan.tokens, _PIECE_IN_THE_BACKGROUND)
             self.backlog = plan if plan.unread else None
 
-    def _whole(self, prompt: Prompt) -> Plan:
-        """Its cache becomes the first."""
+    def _whole(self, prompt: Prompt, longest_second: int) -> Plan:
+        """Its cache becomes the first. A prompt of up to so many tokens spares the last text."""
         tokens = self.tokens.encode(prompt.text)
         excess = max(len(tokens) + 1 - _LONGEST_PROMPT, 0)
         tokens = [self.installed.shape.first_token, *tokens[-(-excess // _CUT) * _CUT :]]
         recent, older = self._caches
         shared = recent.shared(tokens)
-        if older.shared(tokens) > shared or len(recent.tokens) - shared > max(shared, _CUT // 4):
+        is_other_text = len(recent.tokens) - shared > max(shared, _CUT // 4)
+        if older.shared(tokens) > shared or (is_other_text and len(tokens) <= longest_second):
             self._caches.reverse()
         return Plan(self._caches[0], tokens)

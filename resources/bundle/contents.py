@@ -53,7 +53,7 @@ _QT_PLUGINS = re.compile(
 # On Linux: what a desktop may lack, or have under another name. Fonts, graphics, the keyboard and
 # the C++ runtime must be the system's own. resources/licences/Native_libraries.txt credits these.
 _SYSTEM_LIBRARIES = re.compile(
-    r"lib(python3[.\d]*|ssl|crypto|sqlite3|bz2|mpdec"
+    r"lib(python3[.\d]*|ssl|crypto|sqlite3|bz2|expat|mpdec"
     r"|xcb-(cursor|icccm|image|keysyms|render-util|util))\.so"
 )
 

@@ -16,8 +16,9 @@ from nextword_desktop.text import folding
 from nextword_desktop.text.tokenizer import CASE_HIDING, pieces
 
 _PARAMETERS = CacheParameters(2500.0, 0.85, ((5.0, 4.0), (2.5, 2.0), (1.5, 1.0)), 0.75, 1.0, 0.7)
-# The fitted weight is the best for probabilities. Higher odds put more of the right words first.
-_BOLDNESS = 3.0
+# The fitted weight is the best for probabilities. Its odds times this rank words the best,
+# by whether the neural model has a part.
+_BOLDNESS = {False: 3.0, True: 0.5}
 FIRST_WEIGHT = 0.6
 _LEAST_WEIGHT, _MOST_WEIGHT = 0.03, 0.95
 _WEIGHT_RATE = 0.03
@@ -87,7 +88,8 @@ class LearnedSource(CacheModel, Source):
         own = np.empty_like(general)
         self.mix_into(general, context.ids, out=own)
         general_total, own_total = total(general), total(own)
-        scores = general * np.float32(own_total / general_total * (1 - weight) / weight / _BOLDNESS)
+        odds = weight / (1 - weight) * _BOLDNESS[mix.is_neural]
+        scores = general * np.float32(own_total / general_total / odds)
         scores += own
         interpolation = Interpolation(general, general_total, own, own_total, weight)
         return mix._replace(scores=scores, interpolation=interpolation)

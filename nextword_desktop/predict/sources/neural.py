@@ -32,7 +32,7 @@ _SHARE = 0.9
 # How likely a word is to be written as it is listed, with a capital, and in the other case.
 _WRITINGS = np.array([1, 0.15, 0.03], np.float32)
 _WRITINGS_IF_CASE_IS_HIDDEN = np.array([0.1, 1, 0.03], np.float32)
-_MOST_REMEMBERED = 48
+_MOST_REMEMBERED = 32
 _WORDS_AT_ONCE = 5000
 # The network has read the end of the document itself, so the full lift would be too much.
 _POWER_OF_LIFTS = 0.3
