@@ -1,6 +1,7 @@
 """nextword-cli predict: the window's suggestions, for one text or as a line protocol."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -51,6 +52,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
 def run(options: argparse.Namespace) -> None:
     if options.top is not None and options.top < 1:
         raise NextwordError(f"--top must be 1 or more, not {options.top}.")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads only slow small products.
     predictor = nextword_desktop.Predictor(
         options.model,
         language=options.language,

@@ -41,6 +41,7 @@ RELEASES = {
             "tokenizer.json": _TOKENIZER,
             "model.safetensors": "7aaff6661428bed033abba9522bec81938678642cca3181fe752b6ca9e1e540f",
         },
+        paths.MODELS / "adapters" / "SmolLM2-360M.safetensors",
         memory_mb=850,
     ),
     "1.7B": Release(
@@ -53,6 +54,7 @@ RELEASES = {
             "tokenizer.json": _TOKENIZER,
             "model.safetensors": "1193528982f4ac0c0b707ce36fd7dc03a0ef6f3e1a432deb886dce2e90c300c0",
         },
+        paths.MODELS / "adapters" / "SmolLM2-1.7B.safetensors",
         memory_mb=3000,
     ),
 }

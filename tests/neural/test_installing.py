@@ -52,6 +52,7 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setenv("HF_TOKEN", "hf_private")
         # The client was imported before `fetch` could cap what the environment says.
         monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 10)
+        monkeypatch.setattr("huggingface_hub.utils._http.time.sleep", lambda _seconds: None)
         fetch = functools.partial(huggingface_hub.hf_hub_download, endpoint=address)
         monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
         yield server

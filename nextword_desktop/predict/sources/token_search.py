@@ -24,6 +24,8 @@ DEPTH = 4
 # By the letters typed. Long words come within reach later, and then the first passes are known.
 _PASSES = (1, 1, 2, 3, 4)
 _NODES_A_PASS = 4
+# Past those, only a node that leaves this much of all probability in doubt is followed.
+_ALWAYS_WORTH_A_PASS, _MOST_PASSES = 0.03, 5
 _CHILDREN = 8
 # A node is followed if it leaves this much of the probability of what fits in doubt.
 _WORTH_A_PASS = 0.01
@@ -85,7 +87,11 @@ class TokenSearch:
         self._least = least * _WORTH_JOINING
         root = _Node(0, (), "", 1, NO_IDS, tree.unknown)
         self._add_children(root, tree.row, tree.table[0], spaced)
-        for _ in range(_PASSES[min(len(self._typed), len(_PASSES) - 1)]):
+        passes = _PASSES[min(len(self._typed), len(_PASSES) - 1)]
+        for number in range(_MOST_PASSES):
+            if number == passes:
+                least = self._least = _ALWAYS_WORTH_A_PASS
+            self._frontier = [node for node in self._frontier if node.worth > self._least]
             self._frontier.sort(key=lambda node: -node.worth)
             nodes, self._frontier = self._frontier[:_NODES_A_PASS], self._frontier[_NODES_A_PASS:]
             if not nodes or nodes[0].worth <= least:
