@@ -14,7 +14,7 @@ class Release(release.Release):
     adapter: Path | None = None
     """A small change to the weights that fits them to everyday writing."""
     memory_mb: int = 0
-    """Of the whole program with a long text, as measured."""
+    """About what the whole window takes, with its KV caches full."""
 
 
 RELEASES = {
@@ -29,7 +29,7 @@ RELEASES = {
             "model.safetensors": "80521b40281d6ce74e35c9282c22539e75aa0ac8578892b2a59955ef78d55da1",
         },
         paths.MODELS / "adapters" / "SmolLM2-135M.safetensors",
-        memory_mb=500,
+        memory_mb=560,
     ),
     "360M": Release(
         "HuggingFaceTB/SmolLM2-360M",
@@ -42,7 +42,7 @@ RELEASES = {
             "model.safetensors": "7aaff6661428bed033abba9522bec81938678642cca3181fe752b6ca9e1e540f",
         },
         paths.MODELS / "adapters" / "SmolLM2-360M.safetensors",
-        memory_mb=850,
+        memory_mb=900,
     ),
     "1.7B": Release(
         "HuggingFaceTB/SmolLM2-1.7B",
@@ -55,7 +55,7 @@ RELEASES = {
             "model.safetensors": "1193528982f4ac0c0b707ce36fd7dc03a0ef6f3e1a432deb886dce2e90c300c0",
         },
         paths.MODELS / "adapters" / "SmolLM2-1.7B.safetensors",
-        memory_mb=3000,
+        memory_mb=3100,
     ),
 }
 """From the smallest to the largest."""
