@@ -70,7 +70,7 @@ def excluded_modules():
 
 def trim(entries):
     """Of PyInstaller's (name, source, kind) entries, those that are wanted or linked to."""
-    entries = [entry for entry in entries if _is_wanted(*entry)]
+    entries = [_pythons_own(*entry) for entry in entries if _is_wanted(*entry)]
     binaries = [(name, source) for name, source, kind in entries if kind in ("BINARY", "EXTENSION")]
     unused = {_key(name): source for name, source in binaries if _LINKED_ONLY.search(_key(name))}
     unused |= {_key(name): source for name, source in binaries if ".libs" in name}
@@ -97,6 +97,12 @@ def carried_packages(entries):
         if package.name in ("pyinstaller", credits.DISTRIBUTION)
         or any(Path(file.locate()).resolve() in sources for file in package.files or [])
     ]
+
+
+def _pythons_own(name, source, kind):
+    """Qt may lead PyInstaller to the system's copy of a library, which is too old for Python."""
+    own = Path(sys.base_prefix, "lib", name)
+    return name, str(own) if kind == "BINARY" and own.is_file() else source, kind
 
 
 def _is_wanted(name, source, kind):
